@@ -1,0 +1,2 @@
+// Package fsshim holds mounts, and the file operations that they allow.
+package fsshim
