@@ -32,6 +32,7 @@ type Realm struct {
 	libraries []*Library
 	globals   map[string]goja.Value
 	modules   map[string]goja.Value
+	private   map[string]goja.Value
 	fallback  func(name string) goja.Value
 }
 
@@ -67,6 +68,20 @@ func (r *Realm) Global(name string) goja.Value {
 func (r *Realm) Module(name string) goja.Value {
 	name = strings.TrimPrefix(name, "node:")
 	return r.load(r.modules, name, func(l *Library) Loader { return l.Modules[name] })
+}
+
+// Private returns a value that built-ins share and no program can name. It is
+// made on first use. Start the name with that of your package.
+func (r *Realm) Private(name string, loader Loader) goja.Value {
+	value, ok := r.private[name]
+	if !ok {
+		value = loader(r)
+		if r.private == nil {
+			r.private = map[string]goja.Value{}
+		}
+		r.private[name] = value
+	}
+	return value
 }
 
 // ModuleNames lists the modules in order.

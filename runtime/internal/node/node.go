@@ -1,0 +1,87 @@
+// Package node holds the web and Node built-ins that need no authority, such as
+// Buffer, URL, crypto and util. They answer as Node does, or throw and say what
+// is not supported.
+//
+// Each is a script in js/ that is compiled when a program first uses it. Work
+// that grows with the data is done by Go functions that the script is handed.
+package node
+
+import (
+	"embed"
+	"sync"
+
+	"github.com/dop251/goja"
+
+	"github.com/codemode/codemode/runtime/internal/realm"
+)
+
+// Library lists the built-ins.
+var Library = &realm.Library{
+	Globals: map[string]realm.Loader{
+		"Buffer": member("buffer", "Buffer"),
+	},
+	Modules: map[string]realm.Loader{
+		"events": whole("events"),
+	},
+}
+
+// natives are the Go functions that a script gets as its second argument.
+type natives = map[string]realm.Native
+
+func nativesOf(r *realm.Realm, script string) natives {
+	switch script {
+	case "buffer":
+		return bufferNatives(r)
+	case "types":
+		return natives{"kind": func(call goja.FunctionCall) goja.Value { return r.ToValue(kindOf(call.Argument(0))) }}
+	case "inspect", "layout":
+		return inspectNatives(r)
+	}
+	return nil
+}
+
+//go:embed js
+var sources embed.FS
+
+var scripts sync.Map // of name to realm.Script
+
+// load returns what js/NAME.js exports. A script gets load as its first argument.
+func load(r *realm.Realm, name string) goja.Value {
+	return r.Private("node/"+name, func(r *realm.Realm) goja.Value {
+		script, ok := scripts.Load(name)
+		if !ok {
+			source, err := sources.ReadFile("js/" + name + ".js")
+			realm.Must(err)
+			script, _ = scripts.LoadOrStore(name, realm.NewScript(name, string(source)))
+		}
+		native := r.NewObject()
+		for name, function := range nativesOf(r, name) {
+			realm.Must(native.Set(name, r.Func(name, 0, function)))
+		}
+		loadOther := func(call goja.FunctionCall) goja.Value { return load(r, call.Argument(0).String()) }
+		return script.(realm.Script).Call(r, r.ToValue(loadOther), native)
+	})
+}
+
+func whole(script string) realm.Loader {
+	return func(r *realm.Realm) goja.Value { return load(r, script) }
+}
+
+func member(script, name string) realm.Loader {
+	return func(r *realm.Realm) goja.Value { return load(r, script).(*goja.Object).Get(name) }
+}
+
+// invoke calls a function that a script exports.
+func invoke(r *realm.Realm, script, name string, args ...goja.Value) goja.Value {
+	function, _ := goja.AssertFunction(member(script, name)(r))
+	value, err := function(goja.Undefined(), args...)
+	realm.Must(err)
+	return value
+}
+
+// codedError makes an error with one of Node's codes. Throw it with panic.
+func codedError(r *realm.Realm, class, code, format string, args ...any) *goja.Object {
+	made := r.Errorf(class, format, args...)
+	realm.Must(made.Set("code", code))
+	return made
+}
