@@ -1,0 +1,191 @@
+package codegen
+
+import "strings"
+
+// A printer writes declarations in as few tokens as stay readable: no indents, no semicolons, and a comment at the
+// end of the line that it describes. A comment on a line of its own describes what follows.
+type printer struct {
+	strings.Builder
+}
+
+func (p *printer) alias(t *tsType) {
+	body := *t
+	body.name = ""
+	switch {
+	case t.kind == recursive:
+		body = *t.body
+	case t.is(integer):
+		body.text = "number"
+	}
+	p.entry("type "+t.name+"=", &body)
+	p.endLine()
+}
+
+func (p *printer) method(tool Tool, f function) {
+	p.comment(cleanText(tool.Description))
+	args, comment := f.args.split()
+	p.comment(comment.String())
+	p.WriteString(propertyKey(tool.Name) + "(" + f.parameter())
+	p.write(args, union)
+	result, comment := f.result.split()
+	p.WriteString("):Promise<" + f.mark())
+	p.write(result, union)
+	p.inlineComment(comment.String())
+	p.WriteString(">\n")
+}
+
+func (p *printer) endLine() {
+	if p.Len() > 0 && !strings.HasSuffix(p.String(), "\n") {
+		p.WriteByte('\n')
+	}
+}
+
+// comment writes text on lines of its own.
+func (p *printer) comment(text string) {
+	if text == "" {
+		return
+	}
+	p.endLine()
+	// Line comments cost a token each, but hold anything unchanged: */5 in a cron line, or a fence,
+	// which at the start of a line would end a fence around the declarations.
+	if strings.Contains(text, "\n") && !strings.Contains(text, "*/") && !strings.Contains(text, "```") {
+		p.WriteString("/* " + text + " */\n")
+	} else {
+		p.WriteString("// " + strings.ReplaceAll(text, "\n", "\n// ") + "\n")
+	}
+}
+
+func (p *printer) inlineComment(text string) {
+	if text != "" {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "*/", `*\/`), "\n", " ")
+		p.WriteString(" /* " + text + " */")
+	}
+}
+
+// entry writes a type after its label, with its comment.
+func (p *printer) entry(label string, t *tsType) {
+	t, n := t.split()
+	comment := n.String()
+	if strings.Contains(comment, "\n") || t.spansLines() {
+		p.comment(comment)
+		comment = ""
+	}
+	p.WriteString(label)
+	p.write(t, union)
+	if comment != "" {
+		p.WriteString(" // " + comment + "\n")
+	}
+}
+
+// hasComment reports whether a comment is written where t is used.
+func (t *tsType) hasComment() bool { return t.isNote() && t.name == "" }
+
+func (t *tsType) spansLines() bool {
+	if t.name != "" {
+		return false
+	}
+	for part := range t.parts {
+		if t.kind == object && part.hasComment() || part.spansLines() {
+			return true
+		}
+	}
+	return false
+}
+
+// needsParentheses reports whether t must be wrapped to be a part of a type of the given kind.
+func (t *tsType) needsParentheses(within kind) bool {
+	return t.kind == union && within != union || t.kind == intersection && within == array
+}
+
+func (p *printer) write(t *tsType, within kind) {
+	if t.name != "" {
+		p.WriteString(t.name)
+		return
+	}
+	if t.needsParentheses(within) {
+		p.WriteByte('(')
+		defer p.WriteByte(')')
+	}
+	switch t.kind {
+	case described, constrained:
+		inner, comment := t.split()
+		if inner.kind == object && inner.name == "" {
+			p.object(inner, comment.String())
+			return
+		}
+		p.write(inner, within)
+		p.inlineComment(comment.String())
+	case array:
+		p.write(t.members[0], array)
+		p.WriteString("[]")
+	case union, intersection:
+		for i, m := range t.members {
+			if i > 0 {
+				p.WriteString(t.operator())
+			}
+			p.write(m, t.kind)
+		}
+	case tuple:
+		writeTuple(&p.Builder, t, ",", p.write)
+	case object:
+		p.object(t, "")
+	default:
+		p.WriteString(t.text)
+	}
+}
+
+func (t *tsType) operator() string {
+	if t.kind == union {
+		return "|"
+	}
+	return "&"
+}
+
+func writeTuple(b *strings.Builder, t *tsType, separator string, write func(*tsType, kind)) {
+	b.WriteByte('[')
+	for i, f := range t.fields {
+		if i > 0 {
+			b.WriteString(separator)
+		}
+		if f.optional {
+			write(f.value, array)
+			b.WriteByte('?')
+		} else {
+			write(f.value, union)
+		}
+	}
+	if t.rest != nil {
+		b.WriteString(separator + "...")
+		write(t.rest, array)
+		b.WriteString("[]")
+	}
+	b.WriteByte(']')
+}
+
+// object gives a line to each field that has a comment or spans lines. The fields between them share one.
+func (p *printer) object(t *tsType, comment string) {
+	p.WriteByte('{')
+	if comment != "" {
+		p.WriteString(" // " + strings.ReplaceAll(comment, "\n", "\n// ") + "\n")
+	}
+	shared := false // the line has a field, and room for more
+	write := func(label string, value *tsType) {
+		alone := value.hasComment() || value.spansLines()
+		if alone {
+			p.endLine()
+		} else if shared {
+			p.WriteByte(',')
+		}
+		p.entry(label, value)
+		if shared = !alone; alone {
+			p.endLine()
+		}
+	}
+	for _, f := range t.fields {
+		write(f.key()+":", f.value)
+	}
+	if t.rest != nil {
+		write("[key:string]:", t.rest)
+	}
+	p.WriteByte('}')
+}
