@@ -18,10 +18,42 @@ import (
 // Library lists the built-ins.
 var Library = &realm.Library{
 	Globals: map[string]realm.Loader{
-		"Buffer": member("buffer", "Buffer"),
+		"AbortController": member("abort", "AbortController"),
+		"AbortSignal":     member("abort", "AbortSignal"),
+		"Blob":            member("blob", "Blob"),
+		"Buffer":          member("buffer", "Buffer"),
+		"CustomEvent":     member("event_target", "CustomEvent"),
+		"DOMException":    whole("dom_exception"),
+		"Event":           member("event_target", "Event"),
+		"EventTarget":     member("event_target", "EventTarget"),
+		"File":            member("blob", "File"),
+		"TextDecoder":     member("text", "TextDecoder"),
+		"TextEncoder":     member("text", "TextEncoder"),
+		"URL":             member("url", "URL"),
+		"URLSearchParams": member("url", "URLSearchParams"),
+		"atob":            loadAtob,
+		"btoa":            loadBtoa,
+		"crypto":          whole("crypto"), // the module has all that the web's object has
+		"performance":     member("perf_hooks", "performance"),
+		"structuredClone": loadStructuredClone,
 	},
 	Modules: map[string]realm.Loader{
-		"events": whole("events"),
+		"assert":          whole("assert"),
+		"assert/strict":   member("assert", "strict"),
+		"buffer":          whole("buffer_module"),
+		"crypto":          whole("crypto"),
+		"events":          whole("events"),
+		"path":            whole("path"),
+		"path/posix":      whole("path"),
+		"perf_hooks":      whole("perf_hooks"),
+		"querystring":     whole("querystring"),
+		"string_decoder":  whole("string_decoder"),
+		"timers":          whole("timers"),
+		"timers/promises": member("timers", "promises"),
+		"url":             whole("url_module"),
+		"util":            whole("util"),
+		"util/types":      member("types", "types"),
+		"zlib":            whole("zlib"),
 	},
 }
 
@@ -36,6 +68,16 @@ func nativesOf(r *realm.Realm, script string) natives {
 		return natives{"kind": func(call goja.FunctionCall) goja.Value { return r.ToValue(kindOf(call.Argument(0))) }}
 	case "inspect", "layout":
 		return inspectNatives(r)
+	case "text":
+		return textNatives(r)
+	case "url", "url_module", "querystring":
+		return urlNatives(r)
+	case "crypto":
+		return cryptoNatives(r)
+	case "zlib":
+		return zlibNatives(r)
+	case "perf_hooks":
+		return clockNatives(r)
 	}
 	return nil
 }
@@ -83,5 +125,12 @@ func invoke(r *realm.Realm, script, name string, args ...goja.Value) goja.Value 
 func codedError(r *realm.Realm, class, code, format string, args ...any) *goja.Object {
 	made := r.Errorf(class, format, args...)
 	realm.Must(made.Set("code", code))
+	return made
+}
+
+// domException makes a DOMException. Throw it with panic.
+func domException(r *realm.Realm, name, message string) *goja.Object {
+	made, err := r.New(load(r, "dom_exception"), r.ToValue(message), r.ToValue(name))
+	realm.Must(err)
 	return made
 }
