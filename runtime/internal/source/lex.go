@@ -186,7 +186,7 @@ func tooDeep(tokens []lexeme) (offset int, found bool) {
 		l := &levels[len(levels)-1]
 		word := js.IsIdentifierName(t.kind) && !t.is(js.ElseToken, js.InToken, js.InstanceofToken, js.AsToken)
 		switch {
-		case word && startsStatement(tokens, i):
+		case (word || t.kind == js.OpenBraceToken) && startsStatement(tokens, i):
 			l.operators, l.angles = 0, 0
 		case t.kind == js.CommaToken:
 			l.operators = 0

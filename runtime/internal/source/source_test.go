@@ -43,7 +43,7 @@ func mustCompile(t testing.TB, text string) *Program {
 	t.Helper()
 	program, err := Compile(text)
 	if err != nil {
-		t.Fatalf("%q: %v", text, err)
+		t.Fatalf("%.200q: %v", text, err)
 	}
 	return program
 }
