@@ -29,10 +29,10 @@ func addNotes(function *ast.FunctionLiteral, nowhere file.Idx) {
 			return
 		}
 		count++
-		at := (*value).Idx0() // so that an error just after the note still points at the value
+		// With no position of its own, the note leaves an error that follows it pointing at the value.
 		*value = &ast.AssignExpression{Operator: token.ASSIGN, Right: *value, Left: &ast.DotExpression{
-			Left:       &ast.Identifier{Name: programName, Idx: at},
-			Identifier: ast.Identifier{Name: unistring.String("note" + strconv.Itoa(count)), Idx: at},
+			Left:       &ast.Identifier{Name: programName},
+			Identifier: ast.Identifier{Name: unistring.String("note" + strconv.Itoa(count))},
 		}}
 	}
 	var visit func(ast.Node) ast.Node

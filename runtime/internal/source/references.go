@@ -337,18 +337,22 @@ func (r *resolver) resolveCall(call *ast.CallExpression) {
 }
 
 func (r *resolver) noteImport(call *ast.CallExpression) {
-	callee := nameOf(call.Callee)
-	if r.guarded || len(call.ArgumentList) == 0 {
+	if r.guarded || calleeName(call) == "require" && r.lookup("require") != nil {
 		return
 	}
-	if callee != requireHelper && callee != importHelper && (callee != "require" || r.lookup(callee) != nil) {
-		return
-	}
-	if name, ok := stringValue(call.ArgumentList[0]); ok {
+	if name, ok := ModuleName(call); ok {
 		line, column := r.lines.position(min(int(call.Idx0())-1, r.end))
 		found, imports := Import{name, line, column}, r.program.Imports
 		if len(imports) == 0 || imports[len(imports)-1] != found { // one statement may load a module twice
 			r.program.Imports = append(imports, found)
 		}
 	}
+}
+
+// ModuleName returns the module that a call in Tree loads, if it is a require or an import of a literal.
+func ModuleName(call *ast.CallExpression) (string, bool) {
+	if callee := nameOf(call.Callee); len(call.ArgumentList) == 0 || callee != "require" && callee != requireHelper && callee != importHelper {
+		return "", false
+	}
+	return stringValue(call.ArgumentList[0])
 }

@@ -112,3 +112,12 @@ func (p *Program) Spelling(name *ast.Identifier) string {
 	}
 	return spelling
 }
+
+// Line returns the model's line for a position in Tree, or 0 for code that the model did not write.
+func (p *Program) Line(at file.Idx) int {
+	if at < 1 || int(at) > len(p.text) {
+		return 0
+	}
+	line, _ := p.lines.position(int(at) - 1)
+	return line
+}

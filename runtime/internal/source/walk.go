@@ -1,6 +1,8 @@
 package source
 
 import (
+	"slices"
+
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
 )
@@ -289,6 +291,23 @@ func anchor(node ast.Node) *file.Idx {
 		return &n.With
 	}
 	return nil
+}
+
+// PathTo returns the nodes from root down to the deepest one that goja reports at a position, or nil.
+func PathTo(root ast.Node, at file.Idx) []ast.Node {
+	var path, found []ast.Node
+	var visit func(ast.Node) ast.Node
+	visit = func(node ast.Node) ast.Node {
+		path = append(path, node)
+		if own := anchor(node); own != nil && *own == at {
+			found = slices.Clone(path)
+		}
+		Children(node, visit)
+		path = path[:len(path)-1]
+		return node
+	}
+	visit(root)
+	return found
 }
 
 // nameOf returns an identifier's name, and "" for any other node.
