@@ -1,0 +1,129 @@
+// Package ecma makes the language's own library in goja answer as Node's does.
+// Programs that run with it go through package rewrite.
+package ecma
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/codemode/codemode/runtime/internal/ecma/dates"
+	"github.com/codemode/codemode/runtime/internal/ecma/exact"
+	"github.com/codemode/codemode/runtime/internal/ecma/regexps"
+	"github.com/codemode/codemode/runtime/internal/realm"
+)
+
+var (
+	//go:embed js/from_async.js
+	fromAsyncSource string
+	//go:embed js/disposal.js
+	disposalSource string
+	//go:embed js/weak.js
+	weakSource string
+
+	fromAsync = realm.NewScript("array", "() => "+fromAsyncSource)
+	disposal  = realm.NewScript("disposal", disposalSource)
+	weak      = realm.NewScript("weak", weakSource)
+)
+
+// Library fills goja's gaps. List it after the libraries whose Patch reads Date,
+// or each run will pay for the changes to it.
+var Library = &realm.Library{
+	Globals: map[string]realm.Loader{
+		regexps.LiteralGlobal: regexps.LoadLiteral,
+		exact.PowerGlobal:     exact.LoadPower,
+
+		"%disposal":            func(r *realm.Realm) goja.Value { return disposal.Call(r) },
+		"DisposableStack":      member("%disposal", "DisposableStack"),
+		"AsyncDisposableStack": member("%disposal", "AsyncDisposableStack"),
+		"SuppressedError":      member("%disposal", "SuppressedError"),
+
+		"%weak":                func(r *realm.Realm) goja.Value { return weak.Call(r) },
+		"WeakRef":              member("%weak", "WeakRef"),
+		"FinalizationRegistry": member("%weak", "FinalizationRegistry"),
+	},
+	Patch: func(r *realm.Realm) {
+		onFirstUse(r, "RegExp", func(r *realm.Realm, _ *goja.Object) goja.Value { return regexps.LoadConstructor(r) })
+		onFirstUse(r, "Date", dates.Patch)
+		onFirstUse(r, "Math", exact.PatchMath)
+		onFirstUse(r, "Symbol", patchSymbol)
+		onFirstUse(r, "Array", patchArray)
+		onFirstUse(r, "Error", patchError)
+	},
+}
+
+// member loads one of several globals that a script makes together.
+func member(group, name string) realm.Loader {
+	return func(r *realm.Realm) goja.Value { return r.Global(group).(*goja.Object).Get(name) }
+}
+
+// onFirstUse has patch give the value of one of goja's globals when that is first read.
+func onFirstUse(r *realm.Realm, name string, patch func(r *realm.Realm, original *goja.Object) goja.Value) {
+	global := r.GlobalObject()
+	original := global.Get(name).(*goja.Object)
+	var value goja.Value
+	settle := func() {
+		// It fails if the program has frozen the global object, and the accessor then stays.
+		_ = global.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE)
+	}
+	// One function is both getter and setter, since making it is most of the cost.
+	accessor := r.ToValue(func(call goja.FunctionCall) goja.Value {
+		if len(call.Arguments) > 0 {
+			value = call.Arguments[0]
+		} else if value == nil {
+			value = original // for the patch itself to read
+			value = patch(r, original)
+		}
+		settle()
+		return value
+	})
+	realm.Must(global.DefineAccessorProperty(name, accessor, accessor, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+// The well-known symbols that goja lacks.
+var (
+	SymDispose      = goja.NewSymbol("Symbol.dispose")
+	SymAsyncDispose = goja.NewSymbol("Symbol.asyncDispose")
+)
+
+func patchSymbol(r *realm.Realm, symbol *goja.Object) goja.Value {
+	realm.Must(symbol.DefineDataProperty("dispose", SymDispose, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	realm.Must(symbol.DefineDataProperty("asyncDispose", SymAsyncDispose, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	dispose := r.Func("[Symbol.dispose]", 0, func(call goja.FunctionCall) goja.Value {
+		if finish, ok := goja.AssertFunction(call.This.ToObject(r.Runtime).Get("return")); ok {
+			_, err := finish(call.This)
+			realm.Must(err)
+		}
+		return goja.Undefined()
+	})
+	realm.Must(r.Prototype("Iterator").DefineDataPropertySymbol(SymDispose, dispose, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	return symbol
+}
+
+func patchArray(r *realm.Realm, array *goja.Object) goja.Value {
+	r.Method(array, "fromAsync", 1, func(call goja.FunctionCall) goja.Value {
+		function, _ := goja.AssertFunction(fromAsync.Call(r))
+		promise, err := function(call.This, call.Arguments...)
+		realm.Must(err)
+		return promise
+	})
+	return array
+}
+
+func patchError(r *realm.Realm, class *goja.Object) goja.Value {
+	realm.Must(class.Set("stackTraceLimit", 10))
+	r.Method(class, "captureStackTrace", 2, func(call goja.FunctionCall) goja.Value {
+		target, ok := call.Argument(0).(*goja.Object)
+		if !ok {
+			panic(r.NewTypeError("Invalid argument %s", call.Argument(0)))
+		}
+		describe, _ := goja.AssertFunction(class.Get("prototype").(*goja.Object).Get("toString"))
+		heading, err := describe(target)
+		realm.Must(err)
+		_, frames, _ := strings.Cut(r.Errorf("Error", "").Get("stack").String(), "\n")
+		realm.Must(target.DefineDataProperty("stack", r.ToValue(heading.String()+"\n"+frames), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		return goja.Undefined()
+	})
+	return class
+}
