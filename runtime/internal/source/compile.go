@@ -7,6 +7,8 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
+
+	"github.com/codemode/codemode/runtime/internal/ecma/rewrite"
 )
 
 // compiler holds the model's text and the part of it that is code.
@@ -122,6 +124,9 @@ func (c *compiler) build(d *draft) (result *built, failed *failure) {
 	result.Implicit = c.giveValue(body, d.defaultExport, found.returns)
 	if commonJS {
 		c.declareModule(tree, function)
+	}
+	if err := rewrite.Apply(tree, Children); err != nil {
+		return nil, c.failAt(int(err.At)-1, err.Message)
 	}
 	addNotes(function, file.Idx(c.nowhere()+1))
 	function.Async = found.awaits

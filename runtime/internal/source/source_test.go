@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/dop251/goja"
+
+	"github.com/codemode/codemode/runtime/internal/ecma"
+	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
 // Whole programs, with tools and modules, are in the repository's testdata/cases. These tests cover
@@ -15,7 +18,7 @@ import (
 // run returns a program's value as JSON, or its exception.
 func run(t testing.TB, program *Program) (string, *goja.Exception) {
 	t.Helper()
-	vm := goja.New()
+	vm := realm.New(goja.New(), nil, ecma.Library)
 	function, err := vm.RunProgram(program.Code)
 	if err != nil {
 		t.Fatal(err)
@@ -113,7 +116,7 @@ func TestShapes(t *testing.T) {
 		{"const a = { import(b) { return b }, export: 2 }; return a.import(a.export) + ' import x'", `"2 import x"`, explicit},
 		{"'use strict'; import 'x'; return (function () { return this })()", "undefined", explicit},
 		{"if (1) /import'/.test(''); return 4 / 2 / 1", "2", explicit},
-		{"let log = ''; async function main() { return log }\nusing a = { [Symbol.for('Symbol.dispose')]() { log += 'x' } }", `""`, explicit},
+		{"let log = ''; async function main() { return log }\nusing a = { [Symbol.dispose]() { log += 'x' } }", `""`, explicit},
 		{"const twice = f => () => 2 * f(); class A { @twice one() { return 1 } } return new A().one()", "2", explicit},
 		{`return "\u{10FFFF}".length`, "2", explicit},
 		{"return 1\n//# sourceMappingURL=file:///no/such/file.map", "1", explicit},
