@@ -18,12 +18,12 @@ const maxHeight = 100
 // A function is a tool's type.
 type function struct {
 	args, result *tsType
+	optional     bool // a call may leave out args
 	observed     bool // the result's type comes from results seen, not from the server
 }
 
 func (f function) parameter() string {
-	args := f.args.bare()
-	if args.is(anyObject) || args.kind == object && !slices.ContainsFunc(args.fields, func(f field) bool { return !f.optional }) {
+	if f.optional {
 		return "args?:"
 	}
 	return "args:"
@@ -39,7 +39,7 @@ func (f function) mark() string {
 func (table *typeTable) arguments(tool Tool, comments bool) *tsType {
 	b := builder{typeTable: table, input: true, comments: comments, told: cleanText(tool.Description)}
 	root := jsonschema.Parse(tool.InputSchema)
-	args := b.root(root, tool.Name+" args")
+	args := b.root(root, "args")
 	switch n := root.Schema; {
 	case args.is(anyValue):
 		return table.plain(anyObject)
@@ -53,6 +53,8 @@ func (table *typeTable) arguments(tool Tool, comments bool) *tsType {
 
 func (table *typeTable) function(tool Tool, comments bool) function {
 	f := function{args: table.arguments(tool, comments)}
+	args := f.args.bare()
+	f.optional = args.is(anyObject) || args.kind == object && !slices.ContainsFunc(args.fields, func(f field) bool { return !f.optional })
 	marks := gjson.GetManyBytes(tool.OutputSchema, observedMark, "x-fastmcp-wrap-result")
 	f.observed = marks[0].Type == gjson.True
 	b := builder{typeTable: table, comments: comments}
@@ -88,15 +90,6 @@ func (b *builder) root(d *jsonschema.Definition, hint string) *tsType {
 	return t
 }
 
-func (t *tsType) suggest(hint string) {
-	for ; t.hint == ""; t = t.members[0] {
-		t.hint = hint
-		if !t.isNote() {
-			return
-		}
-	}
-}
-
 func (b *builder) definition(d *jsonschema.Definition) *tsType {
 	if t := b.definitions[d]; t != nil {
 		return t
@@ -108,13 +101,14 @@ func (b *builder) definition(d *jsonschema.Definition) *tsType {
 	reach := d.Reach()
 	if !slices.Contains(reach, d) {
 		t := b.typeOf(d.Schema, jsonschema.Any, d.Name)
+		t.define(d.Name)
 		b.definitions[d] = t
 		return t
 	}
 	t := b.intern(tsType{kind: recursive, text: b.fingerprint(d, reach)})
 	b.definitions[d] = t
 	if t.body == nil {
-		t.suggest(cmp.Or(d.Name, d.Schema.Title, "node"))
+		t.define(cmp.Or(d.Name, d.Schema.Title, "node"))
 		t.body = b.typeOf(d.Schema, jsonschema.Any, d.Name)
 	}
 	return t

@@ -35,6 +35,10 @@ func Declarations(tools []Tool) string {
 		functions[i] = table.function(tool, true)
 		roots = append(roots, functions[i].args, functions[i].result)
 	}
+	table.groupFields(roots)
+	for i := range functions {
+		functions[i].args, functions[i].result = roots[2*i], roots[2*i+1]
+	}
 	var p printer
 	for _, t := range table.nameShared(roots) {
 		p.alias(t)

@@ -56,10 +56,8 @@ func (b *builder) objectType(n *jsonschema.Node, key string) *tsType {
 		add(p.Name, p.Schema)
 	}
 	// TypeScript refuses a property that is not declared, so those that a condition brings are optional ones.
-	for _, conditional := range conditionalSchemas(n) {
-		for _, p := range conditional.Properties {
-			add(p.Name, p.Schema)
-		}
+	for _, p := range conditionalProperties(n) {
+		add(p.Name, p.Schema)
 	}
 	for _, name := range n.Required {
 		add(name, nil)
@@ -74,7 +72,12 @@ func (b *builder) objectType(n *jsonschema.Node, key string) *tsType {
 	return b.intern(t)
 }
 
-func conditionalSchemas(n *jsonschema.Node) []*jsonschema.Node {
+// conditionalProperties returns those that n has only under some condition, each with all the forms it can take.
+func conditionalProperties(n *jsonschema.Node) []jsonschema.Property {
+	// Without properties of its own, n only narrows those that another schema lists.
+	if len(n.Properties) == 0 {
+		return nil
+	}
 	schemas := []*jsonschema.Node{n.Then, n.Else}
 	for _, part := range n.AllOf {
 		schemas = append(schemas, part.Then, part.Else)
@@ -82,7 +85,21 @@ func conditionalSchemas(n *jsonschema.Node) []*jsonschema.Node {
 	for _, dependent := range n.Dependents {
 		schemas = append(schemas, dependent.Schema)
 	}
-	return slices.DeleteFunc(schemas, func(n *jsonschema.Node) bool { return n == nil })
+	var properties []jsonschema.Property
+	forms := map[string]*jsonschema.Node{}
+	for _, schema := range schemas {
+		if schema == nil {
+			continue
+		}
+		for _, p := range schema.Properties {
+			if forms[p.Name] == nil {
+				forms[p.Name] = &jsonschema.Node{Types: jsonschema.Any}
+				properties = append(properties, jsonschema.Property{Name: p.Name, Schema: forms[p.Name]})
+			}
+			forms[p.Name].AnyOf = append(forms[p.Name].AnyOf, p.Schema)
+		}
+	}
+	return properties
 }
 
 // otherValues returns the type of the properties that n allows without naming them, if it speaks of any.

@@ -9,12 +9,95 @@ import (
 
 // Sizes are rough counts of a model's tokens.
 const (
-	aliasSize = 5 // type name=…, with its line
-	nameSize  = 2
-	hugeSize  = 1 << 20 // where counts stop, since they can grow as a power of the nesting
+	aliasSize    = 4 // type …=…, with its line
+	groupSize    = 6
+	groupUseSize = 3
+	minNamedSize = 6       // a type this small reads better than any name for it
+	hugeSize     = 1 << 20 // where counts stop, since they can grow as a power of the nesting
 )
 
-func textSize(text string) int { return 1 + len(text)/5 }
+const maxNameWords = 2
+
+func wordCount(name string) (count int) {
+	for range identifierWords(name) {
+		count++
+	}
+	return count
+}
+
+func (t *tsType) nameSize() int { return 1 + max(wordCount(t.hint), 1) }
+
+// ownSize leaves out the parts of t.
+func (t *tsType) ownSize() int {
+	switch {
+	case t.isNote():
+		return 2 + len(t.text)/5
+	case t.kind == plain && isIdentifier(t.text):
+		return 1
+	case t.kind == plain:
+		return 1 + len(t.text)/6
+	}
+	size := len(t.members)
+	for _, f := range t.fields {
+		size += 1 + wordCount(f.name)
+	}
+	return size
+}
+
+// suggest records a key that t is used under.
+func (t *tsType) suggest(key string) {
+	const maxKeys = 16
+	if t.kind != plain && key != "" && len(t.keys) < maxKeys {
+		t.keys = append(t.keys, key)
+	}
+	if t.isNote() {
+		t.members[0].suggest(key)
+	}
+}
+
+// define records the name that a schema gives t. A short type, such as string[], is bound to be used for other things too.
+func (t *tsType) define(name string) {
+	if k := t.bare().kind; t.hint == "" && k != plain && k != array {
+		t.hint = lastWords(name, maxNameWords+1)
+	}
+}
+
+// hintFromKeys returns the key that most uses have, or else the words that all share. A name taken from
+// just one of its uses would mislead at the others.
+func (t *tsType) hintFromKeys() string {
+	counts := map[string]int{}
+	for _, key := range t.keys {
+		if counts[key]++; 2*counts[key] > len(t.keys) {
+			return key
+		}
+	}
+	var shared string
+	if len(t.keys) > 0 {
+		for word := range identifierWords(t.keys[0]) {
+			lacks := func(key string) bool { return !slices.Contains(wordStems(key), wordStems(word)[0]) }
+			if !slices.ContainsFunc(t.keys, lacks) {
+				shared += " " + word
+			}
+		}
+	}
+	return shared
+}
+
+// lastWords returns the end of a phrase in lowerCamelCase. In English, that is the part that says what a thing is.
+func lastWords(phrase string, count int) string {
+	const maxWordBytes = 20
+	words := slices.DeleteFunc(slices.Collect(identifierWords(phrase)), func(word string) bool {
+		return len(word) > maxWordBytes || !isIdentifier(word)
+	})
+	var name string
+	for _, word := range words[max(len(words)-count, 0):] {
+		if word = strings.ToLower(word); name != "" {
+			word = strings.ToUpper(word[:1]) + word[1:]
+		}
+		name += word
+	}
+	return strings.TrimRightFunc(name, unicode.IsDigit)
+}
 
 // nameShared names the types that are shorter declared once than written at each use, and returns them.
 func (table *typeTable) nameShared(roots []*tsType) []*tsType {
@@ -22,18 +105,17 @@ func (table *typeTable) nameShared(roots []*tsType) []*tsType {
 	sizes := make([]int, len(table.all))
 	uses := make([]int, len(table.all))
 	pays := func(t *tsType) bool {
-		// Both factors are at most hugeSize.
+		if t.kind == recursive || t.is(integer) || t.isGroup {
+			return uses[t.id] > 0
+		}
 		saved := int64(sizes[t.id]) * int64(uses[t.id]-1)
-		return uses[t.id] > 0 && (t.kind == recursive || t.is(integer)) || saved > int64(aliasSize+nameSize*uses[t.id])
+		return sizes[t.id] >= minNamedSize && saved > int64(aliasSize+t.nameSize()*(uses[t.id]+1))
 	}
 	measure := func(t *tsType) {
-		size := textSize(t.text) + len(t.members)
-		for _, f := range t.fields {
-			size += 1 + textSize(f.name)
-		}
+		size := t.ownSize()
 		for part := range t.parts {
-			if named[part.id] || part.kind == recursive {
-				size += nameSize
+			if named[part.id] && !part.is(integer) || part.kind == recursive || part.isGroup {
+				size += part.nameSize()
 			} else {
 				size += sizes[part.id]
 			}
@@ -42,6 +124,9 @@ func (table *typeTable) nameShared(roots []*tsType) []*tsType {
 		sizes[t.id] = size
 	}
 	for _, t := range table.all {
+		if t.hint == "" {
+			t.hint = lastWords(t.hintFromKeys(), maxNameWords)
+		}
 		measure(t)
 		if t.kind == recursive {
 			uses[t.id]++
@@ -73,7 +158,7 @@ func (table *typeTable) nameShared(roots []*tsType) []*tsType {
 	for _, t := range shared {
 		t.name = integer
 		if !t.is(integer) {
-			t.name = freeName(typeName(t.hint), taken)
+			t.name = freeName(t.typeName(), taken)
 		}
 	}
 	return shared
@@ -81,19 +166,17 @@ func (table *typeTable) nameShared(roots []*tsType) []*tsType {
 
 // typeName makes a name in lowerCamelCase. One with a capital could clash with any of the
 // hundreds of types that TypeScript's libraries declare, such as Comment and Location.
-func typeName(hint string) string {
-	const maxLength = 32
-	var name string
-	for word := range identifierWords(hint) {
-		if len(name) > maxLength || !isIdentifier(word) {
-			continue
-		}
-		if word = strings.ToLower(word); name != "" {
-			word = strings.ToUpper(word[:1]) + word[1:]
-		}
-		name += word
-	}
-	if name = strings.TrimRightFunc(name[:min(len(name), 2*maxLength)], unicode.IsDigit); name == "" {
+func (t *tsType) typeName() string {
+	name := t.hint
+	switch k := t.bare().kind; {
+	case name != "":
+	case k == union:
+		return "choice"
+	case k == array || k == tuple:
+		return "list"
+	case k == plain:
+		return "value"
+	default:
 		return "shape"
 	}
 	if strings.Contains(reservedWords, " "+name+" ") {

@@ -84,7 +84,10 @@ func (c *constraints) addLimits(n *jsonschema.Node) {
 	if n.MultipleOf != nil {
 		c.add("multiple of " + n.MultipleOf.Raw)
 	}
-	c.addRange(n.Length, "chars")
+	// Nobody needs telling that a string which is asked for should not be empty.
+	if n.Length != (jsonschema.Range{Min: 1}) {
+		c.addRange(n.Length, "chars")
+	}
 	if len(n.Prefix) == 0 {
 		c.addRange(n.ItemCount, "items")
 	}
@@ -131,7 +134,9 @@ func (c *constraints) addBounds(low, high *jsonschema.Bound) {
 		case bound.Exclusive:
 			c.add("><"[i:i+1] + bound.Raw)
 		default:
-			c.add("><"[i:i+1] + "=" + bound.Raw)
+			if said := []string{"min", "max"}[i]; !mentions(c.description, bound.Raw) || !strings.Contains(strings.ToLower(c.description), said) {
+				c.add("><"[i:i+1] + "=" + bound.Raw)
+			}
 		}
 	}
 }

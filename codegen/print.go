@@ -49,10 +49,18 @@ func (p *printer) comment(text string) {
 	// Line comments cost a token each, but hold anything unchanged: */5 in a cron line, or a fence,
 	// which at the start of a line would end a fence around the declarations.
 	if strings.Contains(text, "\n") && !strings.Contains(text, "*/") && !strings.Contains(text, "```") {
-		p.WriteString("/* " + text + " */\n")
+		p.WriteString("/* " + text + closer(text))
 	} else {
 		p.WriteString("// " + strings.ReplaceAll(text, "\n", "\n// ") + "\n")
 	}
+}
+
+// closer ends a block comment. After a full stop, it is one token with it.
+func closer(text string) string {
+	if strings.HasSuffix(text, ".") {
+		return "*/\n"
+	}
+	return " */\n"
 }
 
 func (p *printer) inlineComment(text string) {

@@ -6,199 +6,134 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/agnivade/levenshtein"
 
-	"github.com/codemode/codemode/codegen/jsonschema"
+	"github.com/codemode/codemode/codegen/internal/thesaurus"
 )
 
-// The parts of a tool that are searched.
+// What a match is worth beside one on the query's own word.
 const (
-	nameField = iota
-	serverField
-	descriptionField
-	parameterField
-	fieldCount
-)
-
-// BM25F's settings: the worth of a word in each field, how fast repeats stop counting,
-// and how much less a word counts in a long field.
-var fieldWeights = [fieldCount]float32{nameField: 3, serverField: 1.5, descriptionField: 1, parameterField: 0.4}
-
-var (
-	saturation   float32 = 1.2
-	lengthEffect float32 = 0.6
-	kinWeight    float32 = 0.5
+	kinWeight    = 0.5
+	typoWeight   = 0.7
+	serverWeight = 0.3 // of the mean score of a server's tools: a query often tells the subject better than the tool
+	nameBonus    = 1e4
 )
 
 const (
-	maxFieldBytes = 16 << 10 // of each text that is indexed
 	maxQueryBytes = 2 << 10
+	minKinBytes   = 4 // of the shorter word
+	minTypoBytes  = 5
+	maxKin        = 16  // for one word of a query
+	maxScanned    = 400 // words of the vocabulary, for one word of a query
 )
-
-// An Index ranks tools against a query. It is safe for concurrent use.
-type Index struct {
-	size       int
-	ids        map[string]int32 // of terms
-	postings   [][]posting      // by term
-	vocabulary []string         // the terms in order
-	names      map[string][]int // tools by squashed name, with and without their server's
-}
-
-// A posting says how well a term describes a tool, from 0 to 1.
-type posting struct {
-	tool     int32
-	strength float32
-}
-
-// NewIndex indexes the names, descriptions and parameters of tools.
-func NewIndex(tools []Tool) *Index {
-	b := indexer{
-		Index:  &Index{size: len(tools), ids: map[string]int32{}, names: map[string][]int{}},
-		chunks: map[string][]occurrence{},
-	}
-	texts := make([][fieldCount][]string, len(tools))
-	var average [fieldCount]float32
-	for i, tool := range tools {
-		texts[i] = [fieldCount][]string{{tool.Name}, {tool.Server}, {tool.Description}, parameterTexts(tool.InputSchema)}
-		for f, field := range texts[i] {
-			average[f] += fieldLength(field) / float32(len(tools))
-		}
-		for _, name := range slices.Compact([]string{squash(tool.Name), squash(tool.Server + tool.Name)}) {
-			b.names[name] = append(b.names[name], i)
-		}
-	}
-	for i := range tools {
-		for f, field := range texts[i] {
-			weight := fieldWeights[f] / (1 - lengthEffect + lengthEffect*fieldLength(field)/average[f])
-			for _, text := range field {
-				b.add(int32(i), text[:min(len(text), maxFieldBytes)], weight)
-			}
-		}
-	}
-	for _, postings := range b.postings {
-		for i, p := range postings {
-			postings[i].strength = p.strength / (p.strength + saturation)
-		}
-	}
-	for text := range b.ids {
-		b.vocabulary = append(b.vocabulary, text)
-	}
-	slices.Sort(b.vocabulary)
-	return b.Index
-}
-
-func fieldLength(texts []string) float32 {
-	length := 1
-	for _, text := range texts {
-		length += min(len(text), maxFieldBytes)
-	}
-	return float32(length)
-}
-
-// parameterTexts returns the names, descriptions and choices of a tool's arguments.
-func parameterTexts(schema []byte) []string {
-	if len(schema) > jsonschema.MaxBytes {
-		return nil
-	}
-	var texts []string
-	var collect func(key, value gjson.Result) bool
-	depth := 0
-	collect = func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "description", "const":
-			texts = append(texts, value.Str)
-		case "enum":
-			texts = append(texts, value.Raw)
-		case "properties", "items", "anyOf", "oneOf", "allOf", "":
-			if depth++; depth <= 4 && key.Str == "properties" {
-				value.ForEach(func(name, property gjson.Result) bool {
-					texts = append(texts, name.Str)
-					return collect(gjson.Result{}, property)
-				})
-			} else if depth <= 5 && value.Type == gjson.JSON && key.Str != "properties" {
-				value.ForEach(collect)
-			}
-			depth--
-		}
-		return true
-	}
-	gjson.ParseBytes(schema).ForEach(collect)
-	return texts
-}
-
-type indexer struct {
-	*Index
-	chunks map[string][]occurrence // saves stemming a word twice
-}
-
-type occurrence struct {
-	term   int32
-	weight float32
-}
-
-func (b *indexer) add(tool int32, text string, weight float32) {
-	for chunk := range chunks(text) {
-		for _, o := range b.occurrences(chunk) {
-			postings := b.postings[o.term]
-			if last := len(postings) - 1; last >= 0 && postings[last].tool == tool {
-				postings[last].strength += weight
-			} else {
-				b.postings[o.term] = append(postings, posting{tool, weight})
-			}
-		}
-	}
-}
-
-func (b *indexer) occurrences(chunk string) []occurrence {
-	found, ok := b.chunks[chunk]
-	if ok {
-		return found
-	}
-	for _, t := range terms(chunk) {
-		id, ok := b.ids[t.text]
-		if !ok {
-			id = int32(len(b.postings))
-			b.ids[strings.Clone(t.text)] = id
-			b.postings = append(b.postings, nil)
-		}
-		found = append(found, occurrence{id, t.weight})
-	}
-	b.chunks[chunk] = found
-	return found
-}
 
 // Search returns the positions of at most limit tools, best first. A tool whose name is the query comes first,
-// and one that shares nothing with the query is left out. Only the first 2 KiB of a query count.
+// and one that has nothing to do with any word of it is left out. Only the first 2 KiB of a query count.
 func (x *Index) Search(query string, limit int) []int {
 	query = query[:min(len(query), maxQueryBytes)]
-	scores := make([]float32, x.size)
+	scores, scratch := make([]float32, len(x.servers)), make([]float32, len(x.servers))
 	seen := map[string]bool{}
 	for chunk := range chunks(query) {
 		for _, t := range terms(chunk) {
 			if !seen[t.text] {
 				seen[t.text] = true
-				x.score(scores, t)
+				x.score(scores, scratch, t)
 			}
 		}
 	}
-	for _, name := range []string{query, strings.TrimPrefix(query, "tools")} {
-		for _, tool := range x.names[squash(name)] {
-			scores[tool] += 1000
+	totals := make([]float32, len(x.serverSizes))
+	for tool, server := range x.servers {
+		totals[server] += scores[tool]
+	}
+	for tool, server := range x.servers {
+		if scores[tool] > 0 {
+			scores[tool] += serverWeight * totals[server] / x.serverSizes[server]
 		}
+	}
+	// The name may be written as a program would call it.
+	for _, tool := range x.names[squash(strings.TrimPrefix(query, "tools."))] {
+		scores[tool] += nameBonus
 	}
 	return best(scores, limit)
 }
 
-func (x *Index) score(scores []float32, t term) {
-	id, ok := x.ids[t.text]
-	if !ok {
-		return
+// score adds to each tool the most that it gets from any one match of a term. gained is all zero before and after.
+func (x *Index) score(scores, gained []float32, t term) {
+	// A rare relative must not count for more than the word that was asked for.
+	ceiling := float32(math.MaxFloat32)
+	if id, ok := x.ids[t.text]; ok {
+		ceiling = x.rarity(id)
 	}
-	postings := x.postings[id]
-	rarity := float32(math.Log(1 + (float64(x.size-len(postings))+0.5)/(float64(len(postings))+0.5)))
-	for _, p := range postings {
-		scores[p.tool] += t.weight * rarity * p.strength
+	for _, m := range x.matches(t) {
+		worth := m.weight * min(x.rarity(m.term), ceiling)
+		for _, p := range x.postings[m.term] {
+			if gain := worth*p.strength - gained[p.tool]; gain > 0 {
+				scores[p.tool] += gain
+				gained[p.tool] += gain
+			}
+		}
 	}
+	clear(gained)
+}
+
+func (x *Index) rarity(term int32) float32 {
+	count := float64(len(x.postings[term]))
+	return float32(math.Log(1 + (float64(len(x.servers))-count+0.5)/(count+0.5)))
+}
+
+// matches returns the indexed terms that a term of a query finds: itself, its other forms or else what it may be
+// a misspelling of, and words of like meaning.
+func (x *Index) matches(t term) []occurrence {
+	var found []occurrence
+	if id, ok := x.ids[t.text]; ok {
+		found = append(found, occurrence{id, t.weight})
+	}
+	if t.weight < 1 || !isIdentifier(t.text) {
+		return found
+	}
+	if len(t.text) >= minKinBytes {
+		found = x.appendSpellings(found, t)
+	}
+	for word, nearness := range thesaurus.Related(t.text) {
+		if id, ok := x.ids[word]; ok {
+			found = append(found, occurrence{id, nearness})
+		}
+	}
+	return found
+}
+
+func (x *Index) appendSpellings(found []occurrence, t term) []occurrence {
+	for _, word := range x.startingWith(t.text[:minKinBytes]) {
+		if word != t.text && areKin(word, t.text) && len(found) < maxKin {
+			found = append(found, occurrence{x.ids[word], kinWeight})
+		}
+	}
+	if len(found) > 0 || len(t.text) < minTypoBytes {
+		return found
+	}
+	for _, word := range x.startingWith(t.text[:2]) {
+		if gap := len(word) - len(t.text); gap*gap <= 1 && levenshtein.ComputeDistance(word, t.text) == 1 && len(found) < maxKin {
+			found = append(found, occurrence{x.ids[word], typoWeight})
+		}
+	}
+	return found
+}
+
+func (x *Index) startingWith(prefix string) []string {
+	start, _ := slices.BinarySearch(x.vocabulary, prefix)
+	count, _ := slices.BinarySearch(x.vocabulary[start:], prefix+"\xff")
+	return x.vocabulary[start : start+min(count, maxScanned)]
+}
+
+// areKin reports whether two stems may be forms of one word that the stemmer keeps apart:
+// repo and repositori, or analyz and analysi.
+func areKin(a, b string) bool {
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	left := min(len(a), len(b)) - shared
+	return left == 0 || shared >= 5 && left == 1 || shared >= 6
 }
 
 // best returns the positions of the highest scores above zero. Of equal ones, the earlier comes first.

@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,8 +21,9 @@ func isLineBreak(r rune) bool {
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// cleanText prepares a server's text for a comment. It drops hidden characters, empty lines and the margin of a
-// docstring, and keeps the other line breaks and indents, which lists and code samples need.
+// cleanText prepares a server's text for a comment. It drops hidden characters, empty lines, the margin of a
+// docstring and the breaks in wrapped sentences. Lists and code keep their lines, and outside a fence each level of
+// indent becomes one space, which costs no token.
 func cleanText(text string) string {
 	text = strings.Map(func(r rune) rune {
 		switch {
@@ -37,21 +39,64 @@ func cleanText(text string) string {
 	if !strings.Contains(text, "\n") {
 		return text
 	}
-	var lines []string
-	margin := len(text)
-	for line := range strings.SplitSeq(text, "\n") {
-		if line = strings.TrimRightFunc(line, unicode.IsSpace); line == "" {
-			continue
-		}
-		if len(lines) > 0 {
-			margin = min(margin, len(line)-len(strings.TrimLeft(line, " \t")))
-		}
-		lines = append(lines, line)
+	lines := splitLines(text)
+	var indents []int
+	for _, l := range lines[1:] {
+		indents = append(indents, l.indent)
 	}
-	for i := 1; i < len(lines); i++ {
-		lines[i] = lines[i][margin:]
+	slices.Sort(indents)
+	indents = slices.Compact(indents)
+	var b strings.Builder
+	b.WriteString(lines[0].text)
+	for i, l := range lines[1:] {
+		level, _ := slices.BinarySearch(indents, l.indent)
+		switch {
+		case l.fenced:
+			b.WriteString("\n" + strings.Repeat(" ", l.indent-indents[0]))
+		case l.continues(lines[i]):
+			b.WriteByte(' ')
+		default:
+			b.WriteString("\n" + strings.Repeat(" ", level))
+		}
+		b.WriteString(l.text)
 	}
-	return strings.Join(lines, "\n")
+	return b.String()
+}
+
+// A line is one of a description that is not empty.
+type line struct {
+	indent     int
+	text       string
+	fenced     bool // in a block of code
+	afterBlank bool
+}
+
+func splitLines(text string) []line {
+	var lines []line
+	var fenced, blank bool
+	for whole := range strings.SplitSeq(text, "\n") {
+		rest := strings.TrimLeft(whole, " \t")
+		l := line{len(whole) - len(rest), strings.TrimSpace(rest), fenced, blank}
+		if blank = l.text == ""; !blank {
+			lines = append(lines, l)
+		}
+		if strings.HasPrefix(l.text, "```") {
+			fenced = !fenced
+		}
+	}
+	return lines
+}
+
+// continues reports whether l goes on with a sentence that was wrapped at the end of the line before.
+func (l line) continues(before line) bool {
+	const minWrapped = 55
+	if l.afterBlank || before.indent+len(before.text) < minWrapped || strings.ContainsAny(before.text, "#=") || strings.Contains(before.text, "//") {
+		return false
+	}
+	last, _ := utf8.DecodeLastRuneInString(before.text)
+	word, _, _ := strings.Cut(l.text, " ")
+	word = strings.TrimRight(word, ".,")
+	return (unicode.IsLetter(last) || last == ',') && word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) })
 }
 
 // oneLine is cleanText for text that must not break.

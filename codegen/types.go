@@ -30,10 +30,12 @@ type tsType struct {
 	rest    *tsType
 	body    *tsType
 
-	id     int // above those of its parts, body aside
-	height int
-	hint   string // what to call it, should it get a name
-	name   string
+	id      int // above those of its parts, body aside
+	height  int
+	hint    string   // what to call it, should it get a name
+	keys    []string // the first few that it is used under, from which it gets a hint if it has none
+	isGroup bool     // of fields that several objects have
+	name    string
 }
 
 type field struct {
@@ -82,7 +84,7 @@ func (t *tsType) isEmptyObject() bool { return t.kind == object && len(t.fields)
 
 // The keywords that stand for "any value", "any object" and "a whole number".
 const (
-	anyValue  = "unknown"
+	anyValue  = "any"
 	anyObject = "object"
 	integer   = "int"
 )
@@ -139,6 +141,8 @@ func (n note) String() string {
 		return n.description
 	case n.description == "":
 		return n.constraints
+	case strings.HasSuffix(n.description, "."):
+		return n.description + " " + n.constraints
 	case strings.Contains(n.description, "\n"):
 		return n.description + "\n(" + n.constraints + ")"
 	}
