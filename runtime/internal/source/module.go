@@ -57,6 +57,8 @@ func readModule(tokens []lexeme) *module {
 			i = m.readImport(i)
 		case t.kind == js.ExportToken:
 			i = m.readExport(i)
+		case t.text == "declare" && !next.newline && (next.text == "namespace" || next.text == "module" || next.text == "global"):
+			i = m.readAmbient(i)
 		case t.is(js.FunctionToken, js.AsyncToken) && startsStatement(tokens, i):
 			// A function with no name is no statement, but it is plain what was meant.
 			if name, ok := m.declaredName(i); ok && m.at(name).kind == js.OpenParenToken && m.at(i-1).kind != js.AsyncToken {
@@ -78,6 +80,18 @@ func (m *module) helpers() string {
 		return importHelpers
 	}
 	return ""
+}
+
+// readAmbient drops declare namespace a.b { … }, which holds types only, and which esbuild refuses in a function.
+func (m *module) readAmbient(start int) int {
+	open := start + 2
+	for js.IsIdentifier(m.at(open).kind) && m.at(open).text != "declare" || m.at(open).is(js.DotToken, js.StringToken) {
+		open++
+	}
+	if m.at(open).kind != js.OpenBraceToken {
+		return start
+	}
+	return m.remove(start, closer(m.tokens, open))
 }
 
 // namesMethod tells import(a) { … } in a class or an object from a call.

@@ -92,6 +92,8 @@ func advice(message, before, rest string) string {
 		return ". Mark the function around it async, or use a for…of loop in place of a callback."
 	case strings.HasPrefix(message, "Unterminated string"):
 		return `. A string in quotes ends on its line: write \n, or use backticks.`
+	case strings.HasSuffix(before, "namespace "):
+		return ". A TypeScript namespace cannot run here: use an object."
 	case strings.IndexAny(rest, "“”‘’") == 0:
 		return ". Use straight quotes."
 	case strings.HasPrefix(rest, "#"):
