@@ -188,7 +188,7 @@ func tooDeep(tokens []lexeme) (offset int, found bool) {
 		switch {
 		case (word || t.kind == js.OpenBraceToken) && startsStatement(tokens, i):
 			l.operators, l.angles = 0, 0
-		case t.kind == js.CommaToken:
+		case t.is(js.CommaToken, js.TemplateMiddleToken):
 			l.operators = 0
 		case t.kind == js.LtToken: // type arguments nest across commas
 			l.angles++
