@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/dop251/goja"
+	"golang.org/x/crypto/scrypt"
 
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
@@ -88,6 +89,9 @@ func cryptoNatives(r *realm.Realm) natives {
 		},
 		"hkdf": func(call goja.FunctionCall) goja.Value {
 			return derived(hkdf.Key(hashNamed(r, call.Argument(0)), bytesAt(call, 1), bytesAt(call, 2), string(bytesAt(call, 3)), intAt(call, 4)))
+		},
+		"scrypt": func(call goja.FunctionCall) goja.Value {
+			return derived(scrypt.Key(bytesAt(call, 0), bytesAt(call, 1), intAt(call, 2), intAt(call, 3), intAt(call, 4), intAt(call, 5)))
 		},
 		"equal": func(call goja.FunctionCall) goja.Value {
 			return r.ToValue(subtle.ConstantTimeCompare(bytesAt(call, 0), bytesAt(call, 1)) == 1)

@@ -74,6 +74,8 @@ func nativesOf(r *realm.Realm, script string) natives {
 		return urlNatives(r)
 	case "crypto":
 		return cryptoNatives(r)
+	case "cipher":
+		return cipherNatives(r)
 	case "zlib":
 		return zlibNatives(r)
 	case "perf_hooks":

@@ -21,6 +21,11 @@ var urlParser = sync.OnceValue(func() url.Parser {
 func urlNatives(r *realm.Realm) natives {
 	// parts gives a URL's parts in the order of url.js, or undefined if it is not valid.
 	parts := func(u *url.Url, err error) goja.Value {
+		if err == nil && u.OpaquePath() && strings.HasSuffix(u.Pathname(), " ") {
+			// Also newer than the library: a space that ends such a path is escaped.
+			href, end := u.Href(false), len(u.Protocol())+len(u.Pathname())
+			u, err = urlParser().Parse(href[:end-1] + "%20" + href[end:])
+		}
 		if err != nil {
 			return goja.Undefined()
 		}

@@ -161,7 +161,7 @@
       const pattern = encode(value, encoding);
       if (pattern.length === 0) throw wrongValue("value", value);
       const range = part(this, start, end);
-      for (let done = pattern.copy(range); done < range.length; done *= 2) range.copyWithin(done, 0, done);
+      for (let done = pattern.copy(range); done < range.length; done *= 2) proto.copy.call(range, range, done, 0, done);
       return this;
     },
     indexOf(value, from, encoding) {

@@ -58,6 +58,15 @@
   const hkdfSync = (digest, key, salt, info, length) =>
     native.hkdf(digest, keyBytes(key), checkBytes(salt, "salt"), checkBytes(info, "info"), checkInteger(length, "length")).buffer;
 
+  function scryptSync(password, salt, length, options = {}) {
+    const { cost = 16384, blockSize = 8, parallelization = 1, N = cost, r = blockSize, p = parallelization, maxmem = 32 << 20 } = options;
+    if (128 * r * (N + p + 2) > maxmem) throw coded(RangeError, "ERR_CRYPTO_INVALID_SCRYPT_PARAMS", "Invalid scrypt params: memory limit exceeded");
+    return native.scrypt(checkBytes(password, "password"), checkBytes(salt, "salt"),
+      checkInteger(N, "N", 2), checkInteger(r, "r", 1), checkInteger(p, "p", 1), checkInteger(length, "keylen", 1, 2 ** 31 - 1));
+  }
+
+  const cipherMaker = decrypt => (algorithm, key, iv, options) => new (load("cipher").Cipher)(decrypt, algorithm, keyBytes(key), iv, options);
+
   function timingSafeEqual(a, b) {
     if (checkBinary(a, "buf1").byteLength !== checkBinary(b, "buf2").byteLength) {
       throw coded(RangeError, "ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH", "Input buffers must have the same byte length");
@@ -105,11 +114,15 @@
   const maybeCallback = work => (...args) => (typeof args.at(-1) === "function" ? withCallback(work)(...args) : work(...args));
 
   const crypto = {
-    createHash, createHmac, Hash, Hmac, KeyObject, timingSafeEqual, getRandomValues, randomFillSync, pbkdf2Sync, hkdfSync,
+    createHash, createHmac, Hash, Hmac, KeyObject, timingSafeEqual, getRandomValues, randomFillSync, pbkdf2Sync, hkdfSync, scryptSync,
+    createCipheriv: cipherMaker(false),
+    createDecipheriv: cipherMaker(true),
+    getCiphers: () => [...load("cipher").NAMES],
     hash: (algorithm, data, encoding = "hex") => createHash(algorithm).update(data).digest(encoding.outputEncoding ?? encoding),
     getHashes: () => native.hashNames().split(" "),
     createSecretKey: (key, encoding) => new KeyObject(key, encoding),
     pbkdf2: withCallback(pbkdf2Sync),
+    scrypt: withCallback(scryptSync),
     hkdf: withCallback(hkdfSync),
     randomFill: withCallback(randomFillSync),
     randomBytes: maybeCallback(size => native.fillRandom(newBuffer(size))),
@@ -121,7 +134,7 @@
     },
   };
   crypto.webcrypto = crypto;
-  return lacking(crypto, "crypto", "createCipheriv createDecipheriv createSign createVerify sign verify createPrivateKey createPublicKey " +
+  return lacking(crypto, "crypto", "createSign createVerify sign verify createPrivateKey createPublicKey " +
     "generateKey generateKeySync generateKeyPair generateKeyPairSync publicEncrypt publicDecrypt privateEncrypt privateDecrypt " +
-    "createECDH createDiffieHellman diffieHellman scrypt scryptSync argon2 argon2Sync getCiphers X509Certificate");
+    "createECDH createDiffieHellman diffieHellman argon2 argon2Sync X509Certificate");
 })

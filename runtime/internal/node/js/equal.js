@@ -8,7 +8,7 @@
   function deepEqual(actual, expected, mode) {
     const open = new Map(); // the pairs being compared, which count as equal if they are met again
     const keysOf = mode.strict ? enumerableKeys : Object.keys;
-    const sameCount = (a, b) => a === b || (mode.partial && a > b);
+    const sameCount = (a, b) => a === b || (mode.partial === true && a > b);
 
     function same(a, b) {
       if (!isObject(a) || !isObject(b)) return Object.is(a, b) || (!mode.strict && !isObject(a) && !isObject(b) && a == b);
@@ -26,6 +26,7 @@
     function sameContents(a, b, sort) {
       switch (sort) {
         case "Array":
+        case "TypedArray":
           return mode.partial ? inOrder(a, b) : a.length === b.length;
         case "Date":
           return Object.is(a.getTime(), b.getTime());
@@ -36,8 +37,6 @@
         case "ArrayBuffer":
         case "DataView":
           return load("buffer").Buffer.compare(bytesOf(a), bytesOf(b)) === 0;
-        case "TypedArray":
-          return mode.partial ? inOrder(a, b) : a.length === b.length;
         case "Set":
           return sameCount(a.size, b.size) && pairUp([...a].filter(each => !b.has(each)), [...b].filter(each => !a.has(each)));
         case "Map": {
@@ -70,8 +69,11 @@
     // Whether the wanted members are among the others, in the same order.
     function inOrder(members, wanted) {
       let found = 0;
-      for (const member of members) if (found < wanted.length && same(member, wanted[found])) found++;
-      return found === wanted.length;
+      const needed = wanted.filter(() => true); // without the holes
+      members.forEach(member => {
+        if (found < needed.length && same(member, needed[found])) found++;
+      });
+      return found === needed.length;
     }
 
     return same(actual, expected);

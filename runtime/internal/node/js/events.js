@@ -152,12 +152,12 @@
       for (const reader of readers.splice(0)) reader.resolve(END);
     }
     const stop = watch(source, type, options?.signal, (...value) => {
-      if (readers.length > 0) readers.shift().resolve({ value, done: false });
+      if (readers.length > 0) readers.shift().resolve({ done: false, value });
       else unread.push(value);
     }, end, options?.close, () => end());
     return {
       next: () => new Promise((resolve, reject) => {
-        if (unread.length > 0) resolve({ value: unread.shift(), done: false });
+        if (unread.length > 0) resolve({ done: false, value: unread.shift() });
         else if (failure?.length > 0) reject(failure.pop());
         else if (ended) resolve(END);
         else readers.push({ resolve, reject });

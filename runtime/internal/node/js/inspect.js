@@ -1,6 +1,6 @@
 // util.inspect.
 (function (load, native) {
-  const { kind, tagOf, boxes, unbox, enumerableKeys, isIndex, withoutIndexes, bytesOf } = load("types");
+  const { kind, tagOf, boxes, unbox, isEnumerable, enumerableKeys, isIndex, withoutIndexes, bytesOf } = load("types");
   const { withoutColors, plural, quote, number, enclose } = load("layout");
   const custom = Symbol.for("nodejs.util.inspect.custom");
 
@@ -85,7 +85,7 @@
   function showObject(state, value, level) {
     const name = className(state, value);
     const ownTag = value[Symbol.toStringTag];
-    const tag = typeof ownTag === "string" && ownTag !== "" && !name?.includes(ownTag) && !Object.hasOwn(value, Symbol.toStringTag) ? ` [${ownTag}]` : "";
+    const tag = typeof ownTag === "string" && ownTag !== "" && !name?.includes(ownTag) && !isEnumerable(value, Symbol.toStringTag) ? ` [${ownTag}]` : "";
     const title = (usual, size = "") => (name === null ? `[${usual}${size}: null prototype]` : name + size) + tag;
     const keys = state.showHidden ? Reflect.ownKeys(value) : enumerableKeys(value);
     const shape = { base: "", open: "{", close: "}", keys, items: undefined, list: undefined, ...shapeOf(state, value, { name, tag, title, keys }) };
@@ -119,11 +119,12 @@
     const sort = kind(value);
     const subclass = name === sort && !tag ? "" : `${title(sort)} `;
     switch (sort) {
-      case "Array":
       case "Arguments":
+        return { open: "[Arguments] {" };
+      case "Array":
       case "TypedArray": {
         const plain = sort === "Array" && !subclass;
-        const open = sort === "Arguments" ? "[Arguments] [" : plain ? "[" : `${title("Array", `(${value.length})`)} [`;
+        const open = plain ? "[" : `${title("Array", `(${value.length})`)} [`;
         return { open, close: "]", keys: withoutIndexes(keys), list: value, items: value.length > 0 ? level => showElements(state, value, keys, level) : undefined };
       }
       case "Set":
