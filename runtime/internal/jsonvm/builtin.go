@@ -1,0 +1,140 @@
+package jsonvm
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/codemode/codemode/runtime/internal/realm"
+)
+
+// parse is JSON.parse.
+func (c *Codec) parse(call goja.FunctionCall) goja.Value {
+	value, reviver := call.Argument(0), realm.Callable(call.Argument(1))
+	if reviver != nil && call.Argument(1).(*goja.Object).Get("length").ToInteger() > 2 {
+		return c.stockParse(call) // Only it gives a reviver the source text.
+	}
+	if !c.isParsed(value) {
+		var err error
+		if value, err = c.Decode(value.ToString().String()); err != nil {
+			class := "SyntaxError"
+			if syntax, _ := errors.AsType[*SyntaxError](err); syntax.TooDeep {
+				class = "RangeError"
+			}
+			panic(c.realm.Errorf(class, "%s", err))
+		}
+	}
+	if reviver != nil {
+		holder := c.realm.NewObject()
+		define(holder, "", value)
+		return c.revive(reviver, holder, "", 0)
+	}
+	return value
+}
+
+// isParsed reports whether a value is data with no text of its own. Models
+// often parse a tool's result, which already is.
+func (c *Codec) isParsed(value goja.Value) bool {
+	object, ok := value.(*goja.Object)
+	if !ok || object.ExportType() == promiseType {
+		return false
+	}
+	if object.ExportType() == recordType {
+		return true
+	}
+	if object.ClassName() == "Array" {
+		return true
+	}
+	prototype := object.Prototype()
+	return prototype == nil || prototype.Prototype() == nil && !slices.Contains(object.GetOwnPropertyNames(), "toString")
+}
+
+func (c *Codec) revive(reviver realm.Native, holder *goja.Object, key string, depth int) goja.Value {
+	value := orUndefined(holder.Get(key))
+	if object, ok := value.(*goja.Object); ok {
+		if depth > maxDepth {
+			panic(c.realm.Errorf("RangeError", "Maximum call stack size exceeded"))
+		}
+		var keys []string
+		if c.array(object) {
+			for i := range object.Get("length").ToInteger() {
+				keys = append(keys, strconv.FormatInt(i, 10))
+			}
+		} else {
+			keys = object.Keys()
+		}
+		for _, key := range keys {
+			// JSON.parse ignores a property that refuses the change.
+			if revived := c.revive(reviver, object, key, depth+1); goja.IsUndefined(revived) {
+				_ = object.Delete(key)
+			} else {
+				_ = object.DefineDataProperty(key, revived, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE)
+			}
+		}
+	}
+	return reviver(goja.FunctionCall{This: holder, Arguments: []goja.Value{c.realm.ToValue(key), value}})
+}
+
+// stringify is JSON.stringify.
+func (c *Codec) stringify(call goja.FunctionCall) goja.Value {
+	e := c.encoder(standard)
+	defer e.release()
+	e.indent = indentOf(call.Argument(2))
+	var holder *goja.Object
+	if e.replacer = realm.Callable(call.Argument(1)); e.replacer != nil {
+		holder = c.realm.NewObject()
+		define(holder, "", call.Argument(0))
+	} else if list, ok := call.Argument(1).(*goja.Object); ok && c.array(list) {
+		e.only = keyList(list)
+	}
+	if !e.member(holder, "", -1, call.Argument(0)) {
+		return goja.Undefined()
+	}
+	return c.realm.ToValue(string(e.out))
+}
+
+func indentOf(space goja.Value) string {
+	const widest = 10
+	switch space = unbox(space); {
+	case goja.IsNumber(space):
+		return strings.Repeat(" ", int(min(max(space.ToInteger(), 0), widest)))
+	case goja.IsString(space):
+		text := space.(goja.String)
+		return text.Substring(0, min(text.Length(), widest)).String()
+	}
+	return ""
+}
+
+func keyList(list *goja.Object) []string {
+	keys, seen := []string{}, map[string]bool{}
+	for i := range list.Get("length").ToInteger() {
+		item := unbox(orUndefined(list.GetIdx(i)))
+		if (goja.IsString(item) || goja.IsNumber(item)) && !seen[item.String()] {
+			keys, seen[item.String()] = append(keys, item.String()), true
+		}
+	}
+	return keys
+}
+
+// unbox gives the primitive of a Number or String object, and any other value as it is.
+func unbox(value goja.Value) goja.Value {
+	if object, ok := value.(*goja.Object); ok {
+		switch object.ClassName() {
+		case "Number":
+			return object.ToNumber()
+		case "String":
+			return object.ToString()
+		}
+	}
+	return value
+}
+
+func orUndefined(value goja.Value) goja.Value {
+	if value == nil {
+		return goja.Undefined()
+	}
+	return value
+}

@@ -1,0 +1,206 @@
+// Package jsonvm turns JSON text into VM values and back.
+//
+// Decoding checks the text in one pass, which leaves a tape of where each value
+// is. An object is then a record: a view of the tape that decodes a member when
+// the program first reads it. Integers beyond the safe range are BigInts in
+// both directions.
+package jsonvm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/codemode/codemode/runtime/internal/realm"
+)
+
+const (
+	// smallText is the size up to which a text is scanned onto the codec's own tape.
+	smallText = 4 << 10
+	// maxShared bounds the text that a run's values may keep alive between them.
+	// Past it, a program that keeps one row of each page keeps only that row.
+	maxShared = 24 << 20
+	// bytesPerNode is what tool results typically have.
+	bytesPerNode = 16
+)
+
+// Codec converts the values of one realm.
+type Codec struct {
+	realm *realm.Realm
+	// ordinary turns records off.
+	ordinary bool
+
+	shared  int
+	tape    []node
+	items   []any // a stack of the arrays being built
+	buffer  []byte
+	interns [256]interned
+
+	yes, no    goja.Value
+	isArray    realm.Native
+	stockParse realm.Native
+	// drained holds what iterators gave, since a run's value may be encoded twice.
+	drained   map[*goja.Object][]goja.Value
+	missedIn  *record
+	missedKey string
+}
+
+// New returns the codec of a realm whose program has not started, and makes it the realm's JSON.
+func New(r *realm.Realm) *Codec {
+	c := &Codec{realm: r, yes: r.ToValue(true), no: r.ToValue(false)}
+	c.isArray = realm.Callable(r.Get("Array").(*goja.Object).Get("isArray"))
+	json := r.Get("JSON").(*goja.Object)
+	c.stockParse = realm.Callable(json.Get("parse"))
+	r.Method(json, "parse", 2, c.parse)
+	r.Method(json, "stringify", 3, c.stringify)
+	return c
+}
+
+// beyondRecords holds a word of each thing that goja cannot do to a record:
+// lock it, or give it an accessor, a hidden property or a symbol for a key.
+var beyondRecords = []string{
+	"freeze", "seal", "preventExtensions", "definePropert", "__define", "Symbol", "inspect.custom", "promisify.custom",
+}
+
+// Expect tells the codec of code that is going to run. If it could tell a
+// record from an ordinary object, objects are ordinary from then on.
+func (c *Codec) Expect(code string) {
+	c.ordinary = c.ordinary || slices.ContainsFunc(beyondRecords, func(word string) bool { return strings.Contains(code, word) })
+}
+
+// document is a text with its tape.
+type document struct {
+	codec *Codec
+	text  string
+	// base is where text starts, in the positions that the tape uses.
+	base uint32
+	tape []node
+	// unshared says that values must not keep this text alive.
+	unshared bool
+}
+
+func (d *document) slice(start, end uint32) string { return d.text[start-d.base : end-d.base] }
+
+// Decode returns the value of JSON text, which it may keep. The error is a *SyntaxError.
+func (c *Codec) Decode(text string) (goja.Value, error) {
+	text = strings.TrimPrefix(text, "\uFEFF")
+	small := len(text) <= smallText
+	s := scanner{text: text, tape: c.tape[:0]}
+	if !small && text[0] != '"' {
+		s.tape = make([]node, 0, len(text)/bytesPerNode)
+	}
+	if s.document(); s.err != nil {
+		return nil, s.err
+	}
+	if small {
+		c.tape = s.tape
+	}
+	if small || len(s.tape) < cap(s.tape)/2 {
+		s.tape = slices.Clone(s.tape)
+	}
+
+	// The root record and its document share one allocation: a log has one of each a line.
+	root := &struct {
+		document
+		record record
+	}{document: document{codec: c, text: text, tape: s.tape}}
+	if c.shared += len(text); c.ordinary || c.shared > maxShared {
+		if small {
+			root.text = strings.Clone(text)
+		} else {
+			root.unshared = true
+		}
+	}
+	return root.value(0, &root.record), nil
+}
+
+// value decodes the node at an index. spare, if not nil, is room for its record.
+func (d *document) value(at int, spare *record) goja.Value {
+	c, n := d.codec, &d.tape[at]
+	switch d.text[n.start-d.base] {
+	case '"':
+		return c.string(d.slice(n.start+1, n.extent-1), n.flags&escaped != 0, d.unshared)
+	case '{':
+		if !d.isRecord(at) {
+			return d.object(at)
+		}
+		if spare == nil {
+			spare = new(record)
+		}
+		spare.document, spare.at = d, uint32(at)
+		return c.realm.NewDynamicObject(spare)
+	case '[':
+		return d.array(at)
+	case 't':
+		return c.yes
+	case 'f':
+		return c.no
+	case 'n':
+		return goja.Null()
+	}
+	return c.number(d.slice(n.start, n.extent))
+}
+
+func (d *document) isRecord(at int) bool {
+	n := &d.tape[at]
+	return !d.codec.ordinary && n.flags&irregular == 0 && d.text[n.start-d.base] == '{'
+}
+
+// part decodes a member of a collection, which a program may well keep without the rest.
+func (d *document) part(at int, spare *record) goja.Value {
+	if !d.unshared || !d.isRecord(at) {
+		return d.value(at, spare)
+	}
+	tape := slices.Clone(d.tape[at : at+d.tape[at].span()])
+	last := tape[len(tape)-1]
+	end := last.extent
+	if last.flags&container != 0 {
+		end = last.start + 1
+	}
+	own := &document{codec: d.codec, text: strings.Clone(d.slice(tape[0].start, end)), base: tape[0].start, tape: tape}
+	return own.value(0, nil)
+}
+
+func (d *document) array(at int) goja.Value {
+	c := d.codec
+	end := at + d.tape[at].span()
+	length := 0
+	for item := at + 1; item < end; item += d.tape[item].span() {
+		length++
+	}
+	var spares []record
+	if length > 1 && !d.unshared && d.isRecord(at+1) {
+		spares = make([]record, length)
+	}
+	floor := len(c.items)
+	c.items = slices.Grow(c.items, length)
+	for i, item := 0, at+1; item < end; i, item = i+1, item+d.tape[item].span() {
+		var spare *record
+		if spares != nil {
+			spare = &spares[i]
+		}
+		value := d.part(item, spare)
+		c.items = append(c.items, value)
+	}
+	array := c.realm.NewArray(c.items[floor:]...)
+	clear(c.items[floor:])
+	c.items = c.items[:floor]
+	return array
+}
+
+// object decodes an object whole, into an ordinary one.
+func (d *document) object(at int) goja.Value {
+	object := d.codec.realm.NewObject()
+	for member, end := at+1, at+d.tape[at].span(); member < end; member += d.tape[member].span() {
+		rest := scanner{text: d.text[d.tape[member].key-d.base:]}
+		length, flags := rest.string(0)
+		define(object, d.codec.string(rest.text[:length-1], flags != 0, d.unshared).String(), d.part(member, nil))
+	}
+	return object
+}
+
+// define adds a plain property, even one named __proto__.
+func define(object *goja.Object, key string, value goja.Value) {
+	realm.Must(object.DefineDataProperty(key, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+}
