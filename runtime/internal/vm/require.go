@@ -1,0 +1,28 @@
+package vm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/codemode/codemode/runtime/internal/realm"
+)
+
+func (m *Machine) require(call goja.FunctionCall) goja.Value {
+	name := call.Argument(0).String()
+	module := m.realm.Module(name)
+	if module == nil {
+		panic(m.realm.Error(&realm.Failure{Kind: "denied", Code: "MODULE_NOT_FOUND", Message: m.noSuchModule(name)}))
+	}
+	return module
+}
+
+func (m *Machine) hasModule(name string) bool {
+	return slices.Contains(m.realm.ModuleNames(), strings.TrimPrefix(name, "node:"))
+}
+
+func (m *Machine) noSuchModule(name string) string {
+	return fmt.Sprintf("Cannot find module '%s'. These exist: %s", name, strings.Join(m.realm.ModuleNames(), ", "))
+}
