@@ -1,0 +1,194 @@
+package runtime
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/codemode/codemode/runtime/internal/output"
+	"github.com/codemode/codemode/runtime/internal/realm"
+)
+
+const (
+	maxKeptArgs  = 16 << 20
+	maxKeptError = 2000
+	// maxKeptEffects bounds the file and network writes that are listed, since no limit on calls does.
+	maxKeptEffects = 10_000
+	cutOff         = "cut off before it answered"
+)
+
+// callLog is what a run has done to the world. run.mu guards it, except for made, which is the reader's.
+type callLog struct {
+	made int
+	// list holds a call as Unknown until it ends.
+	list     []Call
+	open     map[int]struct{}
+	argBytes int
+	// effects holds the writes that were not tool calls.
+	effects []Call
+	// failures holds the calls that failed, by request.
+	failures map[uint32]failedCall
+	// closed says that the run has reported, and that late news changes nothing.
+	closed bool
+}
+
+type failedCall struct {
+	tool string
+	args string
+	err  error
+}
+
+func (r *run) logCall(req *request) (index int) {
+	call := Call{Tool: req.label, Write: req.write, Start: time.Since(r.began), Unknown: true, Error: cutOff}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	log := &r.calls
+	if log.argBytes += len(req.Data); log.argBytes <= maxKeptArgs {
+		call.Args = req.Data
+	}
+	if log.open == nil {
+		log.open = map[int]struct{}{}
+	}
+	log.open[len(log.list)] = struct{}{}
+	log.list = append(log.list, call)
+	return len(log.list) - 1
+}
+
+func (r *run) endCall(index int, req *request, reply Reply, err error, unknown bool) {
+	r.observeMu.Lock()
+	defer r.observeMu.Unlock()
+	r.mu.Lock()
+	log := &r.calls
+	if log.closed {
+		r.mu.Unlock()
+		return
+	}
+	delete(log.open, index)
+	call := log.list[index]
+	call.Duration, call.Bytes, call.Unknown, call.Error = time.Since(r.began)-call.Start, reply.size(), unknown, ""
+	if err != nil {
+		call.Error = output.Cut(err.Error(), maxKeptError)
+		if log.failures == nil {
+			log.failures = map[uint32]failedCall{}
+		}
+		log.failures[req.id] = failedCall{call.Tool, briefArgs(req.Data), err}
+	}
+	log.list[index] = call
+	r.mu.Unlock()
+	r.observe(call, reply)
+}
+
+func (r *run) observe(call Call, reply Reply) {
+	r.engine.logCall(r, call, reply)
+	if r.observer != nil {
+		r.observer(call)
+	}
+}
+
+// logEffect notes a write that is not a tool call, and returns what notes its end.
+func (r *run) logEffect(description string) (ended func(failure *realm.Failure, cancelled bool)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	index := len(r.calls.effects)
+	if index == maxKeptEffects {
+		return func(*realm.Failure, bool) {}
+	}
+	r.calls.effects = append(r.calls.effects, Call{Tool: output.Cut(description, maxKeptError), Write: true, Start: time.Since(r.began), Unknown: true})
+	return func(failure *realm.Failure, cancelled bool) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		effect := &r.calls.effects[index]
+		// One that was refused changed nothing.
+		effect.Unknown, effect.Write = failure != nil && cancelled, failure == nil || cancelled
+	}
+}
+
+// closeLog returns the calls, and all writes in order. What is still in flight stays unknown.
+func (r *run) closeLog() (calls, writes []Call) {
+	r.observeMu.Lock()
+	defer r.observeMu.Unlock()
+	r.mu.Lock()
+	r.calls.closed = true
+	calls, writes = r.calls.list, r.calls.effects
+	if len(r.calls.open)+r.writing+r.reading > 0 {
+		calls, writes = slices.Clone(calls), slices.Clone(writes)
+	}
+	var open []int
+	for index := range r.calls.open {
+		open = append(open, index)
+	}
+	r.mu.Unlock()
+	for _, index := range slices.Sorted(slices.Values(open)) {
+		calls[index].Duration = time.Since(r.began) - calls[index].Start
+		r.observe(calls[index], Reply{})
+	}
+	return calls, writes
+}
+
+// DescribeWrites lists the writes among calls for a model, as a failure does. It returns "" if there are none.
+func DescribeWrites(calls []Call) string {
+	var done, unknown, failed []Call
+	for _, call := range calls {
+		switch {
+		case !call.Write:
+		case call.Unknown:
+			unknown = append(unknown, call)
+		case call.Error != "":
+			failed = append(failed, call)
+		default:
+			done = append(done, call)
+		}
+	}
+	return strings.TrimSpace(listCalls("Writes that already happened (do not repeat them):", done) +
+		listCalls("Writes that were cut off, and may or may not have happened:", unknown) +
+		listCalls("Writes that failed:", failed))
+}
+
+// listCalls keeps the first and the last of a long list, which show where a loop got to.
+func listCalls(heading string, calls []Call) string {
+	const atEachEnd = 10
+	if len(calls) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	text.WriteString(heading + "\n")
+	for i := 0; i < len(calls); i++ {
+		if skipped := len(calls) - 2*atEachEnd; i == atEachEnd && skipped > 0 {
+			fmt.Fprintf(&text, "- %d more: %s\n", skipped, tally(calls[i:i+skipped], func(call Call) string { return call.Tool }))
+			i += skipped
+		}
+		fmt.Fprintf(&text, "- %s%s\n", calls[i].Tool, briefArgs(calls[i].Args))
+	}
+	return text.String()
+}
+
+func briefArgs(args []byte) string {
+	const room = 200
+	if args == nil {
+		return ""
+	}
+	return "(" + output.Cut(string(args), room) + ")"
+}
+
+// tally names a few different items, with how often each stands.
+func tally[T any](items []T, nameOf func(T) string) string {
+	const most = 8
+	var names []string
+	counts := map[string]int{}
+	for _, item := range items {
+		name := nameOf(item)
+		if counts[name]++; counts[name] == 1 {
+			names = append(names, name)
+		}
+	}
+	if len(names) > most {
+		names = append(names[:most], "…")
+	}
+	for i, name := range names {
+		if counts[name] > 1 {
+			names[i] = fmt.Sprintf("%s ×%d", name, counts[name])
+		}
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,157 @@
+package runtime
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/codemode/codemode/runtime/internal/wire"
+)
+
+// A program that has its value may have left things under way. Writes are
+// waited for, and these two say for how long the rest is.
+const (
+	timerGrace = time.Second
+	readGrace  = 5 * time.Second
+)
+
+// ending is a run's way from having a value to being over. run.mu guards it.
+type ending struct {
+	// settled says that the worker has the value, and has read all that was sent.
+	settled bool
+	// quietSince is when that began, or when the last answer came that counts as progress.
+	quietSince time.Time
+	alarm      *time.Timer
+
+	over, failed bool
+	// notes tell the model what was dropped.
+	notes []string
+	// drained is signalled when the last write ends, once the program is over.
+	drained chan struct{}
+}
+
+// idle notes that the worker waits, having read that many frames.
+func (r *run) idle(received uint32, settled bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if received != r.sent {
+		return
+	}
+	r.computing.pause()
+	if r.ending.settled = settled; settled && r.ending.quietSince.IsZero() {
+		r.ending.quietSince = time.Now()
+	}
+	r.considerFinishing()
+}
+
+// resume notes that the worker is about to get a frame: the answer to req, if that is not nil. The caller holds mu.
+func (r *run) resume(req *request) {
+	r.sent++
+	r.computing.resume()
+	r.ending.settled = false
+	if req == nil || !req.timer.Repeats {
+		r.ending.quietSince = time.Time{}
+	}
+}
+
+// writeEnded is called with mu held.
+func (r *run) writeEnded() {
+	if r.writing > 0 {
+		return
+	}
+	if r.ending.drained != nil {
+		close(r.ending.drained)
+		r.ending.drained = nil
+	}
+	r.considerFinishing()
+}
+
+// considerFinishing tells a settled worker to finish, unless something is worth the wait. The caller holds mu.
+func (r *run) considerFinishing() {
+	if !r.ending.settled || r.ending.over || r.writing > 0 {
+		return
+	}
+	soon := time.Now().Add(timerGrace)
+	if slices.ContainsFunc(r.timers.waiting, func(t *request) bool { return !t.timer.Repeats && !t.due.After(soon) }) {
+		return
+	}
+	if left := readGrace - time.Since(r.ending.quietSince); r.reading > 0 && left > 0 {
+		stop(r.ending.alarm)
+		r.ending.alarm = time.AfterFunc(left, func() {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.considerFinishing()
+		})
+		return
+	}
+
+	if r.reading > 0 {
+		r.ending.notes = append(r.ending.notes, fmt.Sprintf("[Cancelled, with no answer %v after the program's end: %s]", readGrace, r.waitingFor()))
+	}
+	if count := len(r.timers.waiting); count > 0 {
+		r.ending.notes = append(r.ending.notes, fmt.Sprintf("[Timers dropped at the program's end: %d]", count))
+	}
+	for _, req := range r.pending {
+		r.forget(req)
+	}
+	r.resume(nil)
+	go r.sendFinish()
+}
+
+func (r *run) sendFinish() {
+	r.sendMu.Lock()
+	defer r.sendMu.Unlock()
+	r.mu.Lock()
+	over := r.ending.over
+	r.mu.Unlock()
+	if !over {
+		r.write(wire.Frame{Kind: wire.Finish})
+	}
+}
+
+// waitingFor names the pending requests other than timers. The caller holds mu.
+func (r *run) waitingFor() string {
+	var labels []string
+	for _, id := range slices.Sorted(maps.Keys(r.pending)) {
+		if req := r.pending[id]; !req.isTimer() {
+			labels = append(labels, req.label)
+		}
+	}
+	return tally(labels, func(label string) string { return label })
+}
+
+// endProgram stops all but writes. After a failure, only those that have begun go on.
+func (r *run) endProgram(failed bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.ending.over, r.ending.failed = true, failed
+	stop(r.ending.alarm, r.timers.alarm, r.computing.alarm)
+	r.cancelReads()
+}
+
+// drain waits for the writes under way, so that the report can say how they
+// went. It returns true if the run was stopped before they had all ended.
+func (r *run) drain() (cutOff bool) {
+	r.mu.Lock()
+	if r.writing == 0 {
+		r.mu.Unlock()
+		return false
+	}
+	drained := make(chan struct{})
+	r.ending.drained = drained
+	r.mu.Unlock()
+	select {
+	case <-drained:
+	case <-r.ctx.Done():
+	}
+	return r.ctx.Err() != nil
+}
+
+func stop(timers ...*time.Timer) {
+	for _, timer := range timers {
+		if timer != nil {
+			timer.Stop()
+		}
+	}
+}

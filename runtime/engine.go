@@ -1,0 +1,207 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/thlib/go-timezone-local/tzlocal"
+
+	"github.com/codemode/codemode/fsshim"
+	"github.com/codemode/codemode/runtime/internal/pool"
+	"github.com/codemode/codemode/runtime/internal/sandbox"
+)
+
+// Refusals, which a [RunError] wraps.
+var (
+	// ErrBusy says that every worker is busy and the queue is full.
+	ErrBusy = pool.ErrBusy
+	// ErrClosed says that the engine was closed.
+	ErrClosed = pool.ErrClosed
+)
+
+const (
+	defaultWorkers = 256
+	defaultQueue   = 1024
+)
+
+// Engine runs programs. It is safe for concurrent use.
+type Engine struct {
+	catalog *Catalog
+	limits  Limits
+	store   Store
+	mounts  *fsshim.Mounts
+	zone    string
+	logger  *slog.Logger
+	logData bool
+	pool    *pool.Pool
+
+	mu      sync.Mutex
+	running map[*run]struct{} // nil once closed
+	runs    sync.WaitGroup
+	closing sync.Once
+}
+
+// New returns an engine whose first worker is ready. options may be nil. Close the engine after use.
+func New(options *Options) (*Engine, error) {
+	o := *cmp.Or(options, &Options{})
+	e := &Engine{catalog: o.Catalog, store: o.Store, logger: o.Logger, logData: o.LogData, running: map[*run]struct{}{}}
+	if e.store == nil {
+		e.store = NewMemoryStore(defaultStoreBytes)
+	}
+	var err error
+	if e.catalog == nil {
+		e.catalog, err = NewCatalog(o.Tools...)
+	} else if o.Tools != nil {
+		err = errors.New("set Options.Tools or Options.Catalog, not both")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if e.limits, err = o.Limits.over(DefaultLimits()); err != nil {
+		return nil, err
+	}
+	if e.zone, err = zoneName(o.TimeZone); err != nil {
+		return nil, err
+	}
+	config, err := poolConfig(o)
+	if err != nil {
+		return nil, err
+	}
+	if e.mounts, err = fsshim.Open(o.Mounts); err != nil {
+		return nil, err
+	}
+	if e.pool, err = pool.New(config); err != nil {
+		return nil, errors.Join(err, e.mounts.Close())
+	}
+	return e, nil
+}
+
+func zoneName(zone *time.Location) (string, error) {
+	if zone != nil && zone != time.Local {
+		_, err := time.LoadLocation(zone.String())
+		return zone.String(), err
+	}
+	name, err := tzlocal.RuntimeTZ()
+	if err == nil {
+		return name, nil
+	}
+	// Containers often have no zone, or a copy of one that has lost its name.
+	if _, offset := time.Now().Zone(); offset != 0 {
+		return "", fmt.Errorf("%w; set TZ to a name such as Europe/Paris", err)
+	}
+	return "UTC", nil
+}
+
+func poolConfig(o Options) (config pool.Config, err error) {
+	if o.Workers < 0 || o.TotalMemory < 0 {
+		return config, errors.New("a limit cannot be negative")
+	}
+	config.Workers, config.Queue = cmp.Or(o.Workers, defaultWorkers), cmp.Or(o.Queue, defaultQueue)
+	config.TotalMemory = sync.OnceValue(func() int64 { return cmp.Or(o.TotalMemory, machineMemory()/2) })
+	switch {
+	case o.InProcess && o.WorkerPath != "":
+		err = errors.New("set Options.InProcess or Options.WorkerPath, not both")
+	case o.WorkerPath != "":
+		config.Path = o.WorkerPath
+	case !o.InProcess:
+		config.Path, err = sandbox.Executable()
+	}
+	return config, err
+}
+
+// machineMemory is the smaller of the machine's memory and the cgroup's.
+func machineMemory() int64 {
+	least := uint64(math.MaxInt64)
+	for _, provider := range []memlimit.Provider{memlimit.FromCgroup, memlimit.FromSystem} {
+		if limit, err := provider(); err == nil {
+			least = min(least, limit)
+		}
+	}
+	return int64(least)
+}
+
+// Catalog returns the engine's tools.
+func (e *Engine) Catalog() *Catalog { return e.catalog }
+
+// Run runs a program to its end. If the program fails, the error is a *[RunError]
+// and the Result still says what happened, with Text for the model. Any other
+// error is a wrong option, and comes with no Result.
+//
+// When ctx ends or a limit is passed, the program stops at once and so do the
+// contexts of its calls. Run does not wait for a handler that ignores that.
+//
+// A handler may call Run. With the context that it was given, it gets a worker
+// even when all are taken.
+func (e *Engine) Run(ctx context.Context, source string, options ...RunOption) (*Result, error) {
+	settings := runSettings{catalog: e.catalog}
+	for _, option := range options {
+		option(&settings)
+	}
+	var err error
+	if settings.limits, err = settings.limits.over(e.limits); err != nil {
+		return nil, err
+	}
+	if settings.catalog == nil {
+		return nil, errors.New("WithCatalog needs a catalog")
+	}
+	r := newRun(ctx, e, settings, source)
+	if e.admit(r) {
+		defer e.dismiss(r)
+	} else {
+		r.cancel(ErrClosed)
+	}
+	result, failure := r.execute()
+	e.logRun(r, result, failure)
+	if failure != nil {
+		return result, failure
+	}
+	return result, nil
+}
+
+// Check reports a program's syntax errors, and the calls in it that must fail, as a *[RunError]. It runs nothing.
+func (e *Engine) Check(ctx context.Context, source string, options ...RunOption) error {
+	_, err := e.Run(ctx, source, append(options[:len(options):len(options)], func(s *runSettings) { s.checkOnly = true })...)
+	return err
+}
+
+func (e *Engine) admit(r *run) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.running == nil {
+		return false
+	}
+	e.running[r] = struct{}{}
+	e.runs.Add(1)
+	return true
+}
+
+func (e *Engine) dismiss(r *run) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	delete(e.running, r)
+	e.runs.Done()
+}
+
+// Close cancels the programs that are running, which then fail with [ErrClosed].
+// It returns once they have stopped and no worker is left.
+func (e *Engine) Close() (err error) {
+	e.closing.Do(func() {
+		e.mu.Lock()
+		for r := range e.running {
+			r.cancel(ErrClosed)
+		}
+		e.running = nil
+		e.mu.Unlock()
+		e.runs.Wait()
+		e.pool.Close()
+		err = e.mounts.Close()
+	})
+	return err
+}

@@ -1,0 +1,79 @@
+package runtime
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/codemode/codemode/fsshim"
+)
+
+// Options configure an [Engine]. The zero value runs programs with no tools, files or network.
+type Options struct {
+	// Tools are the tools that programs can call. For tools that change, set Catalog instead.
+	Tools   []Tool
+	Catalog *Catalog
+
+	// Limits bound each run.
+	Limits Limits
+
+	// Mounts are the folders that programs can reach. The first is the working folder.
+	Mounts []fsshim.Mount
+
+	// Store holds what outlives a run. Default: 256 MiB of this process's memory.
+	Store Store
+
+	// TimeZone is the zone of a program's dates. It must have an IANA name. Default: the machine's.
+	TimeZone *time.Location
+
+	// Logger gets one line for each run and each call. Default: none.
+	Logger *slog.Logger
+	// LogData adds programs, arguments, results and error messages to those lines.
+	LogData bool
+
+	// Workers bounds the programs that run at once. Default: 256.
+	Workers int
+	// Queue bounds the runs that wait for a worker; more are refused. Default: 1,024. Negative: none wait.
+	Queue int
+	// TotalMemory bounds the memory of all running programs, in bytes; past it the
+	// largest is stopped. Default: half of the machine's or the cgroup's.
+	TotalMemory int64
+
+	// WorkerPath names the worker binary: any program built with the same version
+	// of this package, such as the codemode command. Default: the running binary.
+	WorkerPath string
+	// InProcess runs programs in this process. It is for trusted programs only: nothing
+	// bounds their memory or stops one inside a built-in, and their zone is time.Local.
+	InProcess bool
+}
+
+// RunOption changes one run.
+type RunOption func(*runSettings)
+
+type runSettings struct {
+	catalog   *Catalog
+	caller    string
+	limits    Limits
+	observer  func(Call)
+	checkOnly bool
+}
+
+// WithCatalog gives the run these tools instead of the engine's.
+func WithCatalog(catalog *Catalog) RunOption {
+	return func(s *runSettings) { s.catalog = catalog }
+}
+
+// WithCaller says whom the run is for. Each caller's stored values and learned types are apart.
+func WithCaller(caller string) RunOption {
+	return func(s *runSettings) { s.caller = caller }
+}
+
+// WithLimits replaces the engine's limits with those of these that are not zero.
+func WithLimits(limits Limits) RunOption {
+	return func(s *runSettings) { s.limits = limits }
+}
+
+// WithObserver has the run report each call as it ends. Reports come one at a
+// time, and all before Run returns. The call's answer waits for observe.
+func WithObserver(observe func(Call)) RunOption {
+	return func(s *runSettings) { s.observer = observe }
+}

@@ -1,0 +1,191 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/codemode/codemode/runtime/internal/realm"
+	"github.com/codemode/codemode/runtime/internal/wire"
+)
+
+// These bound what a worker can make the host hold.
+const (
+	maxPending      = 100_000
+	maxPendingBytes = 2 * wire.MaxData
+	maxMessage      = 64 << 10
+)
+
+// request is something that the worker has asked for.
+type request struct {
+	realm.Request
+	id uint32
+	// label names it for the model.
+	label string
+	write bool
+
+	tool    *toolEntry // of a call
+	perform func(context.Context, *request) realm.Answer
+	lane    *lane
+	abort   context.CancelFunc // of an effect under way
+
+	timer    wire.Timer
+	due      time.Time
+	position int // in the timer queue
+}
+
+// lane bounds the requests of one sort that are under way. The rest wait in order.
+type lane struct {
+	free  int
+	queue []*request
+}
+
+// requests is a run's account of what the worker waits for. run.mu guards it.
+type requests struct {
+	pending      map[uint32]*request
+	pendingBytes int
+	// reading counts the pending requests that are neither writes nor timers.
+	reading int
+	// writing counts the writes that are queued or under way, pending or not.
+	writing int
+	sent    uint32
+	// Slow calls must not hold up files, nor either of them what blocks the VM.
+	callLane, effectLane, blockingLane lane
+}
+
+func newRequests(limits Limits) requests {
+	return requests{
+		pending:      map[uint32]*request{},
+		callLane:     lane{free: limits.Concurrency},
+		effectLane:   lane{free: limits.Concurrency},
+		blockingLane: lane{free: 1},
+	}
+}
+
+// accept takes on a request. A failure ends the run.
+func (r *run) accept(frame wire.Frame, arrived time.Time) *RunError {
+	req := &request{Request: realm.Request{Op: frame.Op, Args: frame.Args, Data: frame.Data}, id: frame.ID, label: frame.Op}
+	var failure *RunError
+	switch req.Op {
+	case wire.OpCall, wire.OpCallRaw:
+		failure = r.planCall(req)
+	case wire.OpTimer:
+		if wire.Unmarshal(req.Args, &req.timer) != nil {
+			failure = workerDied(errProtocol)
+		}
+		req.due = arrived.Add(req.timer.Delay)
+	default:
+		failure = r.planEffect(req, frame.Kind == wire.Ask)
+	}
+	if failure != nil {
+		return failure
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.pending[req.id] != nil {
+		return workerDied(errProtocol)
+	}
+	r.pending[req.id] = req
+	r.pendingBytes += req.size()
+	if len(r.pending) > maxPending || r.pendingBytes > maxPendingBytes {
+		return failf(KindLimit, "more than %d calls and timers, or %s of arguments, are waiting at once", maxPending, formatBytes(maxPendingBytes)).
+			advise("Work in batches, and await each before the next.")
+	}
+	switch {
+	case req.isTimer():
+		r.schedule(req)
+		return nil
+	case req.write:
+		r.writing++
+	default:
+		r.reading++
+	}
+	if req.lane.free == 0 {
+		req.lane.queue = append(req.lane.queue, req)
+		return nil
+	}
+	req.lane.free--
+	go r.work(req)
+	return nil
+}
+
+func (req *request) isTimer() bool { return req.Op == wire.OpTimer }
+func (req *request) size() int     { return len(req.Args) + len(req.Data) }
+
+// work carries out a request, and then those that wait in its lane.
+func (r *run) work(req *request) {
+	for req != nil {
+		if ctx := r.begin(req); ctx != nil {
+			r.answer(req, req.perform(ctx, req))
+		}
+		req = r.nextAfter(req)
+	}
+}
+
+// begin returns the context of a request, or nil if it is no longer wanted.
+func (r *run) begin(req *request) context.Context {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ctx := r.readCtx
+	if req.write {
+		ctx = r.ctx
+	}
+	if ctx.Err() != nil || r.ending.failed || r.pending[req.id] != req {
+		return nil
+	}
+	if req.lane == &r.effectLane { // Only these can be withdrawn.
+		ctx, req.abort = context.WithCancel(ctx)
+	}
+	return ctx
+}
+
+func (r *run) nextAfter(req *request) *request {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if req.abort != nil {
+		req.abort()
+	}
+	// A withdrawn request keeps its bytes for as long as it is queued.
+	r.pendingBytes -= req.size()
+	if req.write {
+		r.writing--
+		r.writeEnded()
+	}
+	l := req.lane
+	if len(l.queue) == 0 {
+		l.free++
+		return nil
+	}
+	next := l.queue[0]
+	l.queue[0], l.queue = nil, l.queue[1:]
+	return next
+}
+
+// withdraw drops a request that the program no longer wants.
+func (r *run) withdraw(id uint32) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if req := r.pending[id]; req != nil {
+		r.forget(req)
+		if req.abort != nil {
+			req.abort()
+		}
+	}
+}
+
+// forget takes a request off the pending ones. The caller holds mu.
+func (r *run) forget(req *request) {
+	delete(r.pending, req.id)
+	switch {
+	case req.isTimer():
+		r.pendingBytes -= req.size()
+		r.timers.remove(req)
+	case !req.write:
+		r.reading--
+	}
+}
+
+func refusal(kind Kind, format string, args ...any) realm.Answer {
+	return realm.Answer{Failure: &realm.Failure{Kind: string(kind), Message: fmt.Sprintf(format, args...)}}
+}
