@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -41,6 +42,8 @@ type Engine struct {
 	logger  *slog.Logger
 	logData bool
 	pool    *pool.Pool
+	// shimsWrite says that a program can change something without calling a tool.
+	shimsWrite bool
 
 	mu      sync.Mutex
 	running map[*run]struct{} // nil once closed
@@ -77,6 +80,7 @@ func New(options *Options) (*Engine, error) {
 	if e.mounts, err = fsshim.Open(o.Mounts); err != nil {
 		return nil, err
 	}
+	e.shimsWrite = slices.ContainsFunc(o.Mounts, func(mount fsshim.Mount) bool { return mount.Writable })
 	if e.pool, err = pool.New(config); err != nil {
 		return nil, errors.Join(err, e.mounts.Close())
 	}
@@ -129,6 +133,14 @@ func machineMemory() int64 {
 
 // Catalog returns the engine's tools.
 func (e *Engine) Catalog() *Catalog { return e.catalog }
+
+// ReadOnly reports whether no program can write, as the catalog is now. A server
+// that is connecting or unavailable may yet bring writes, so it makes the answer false.
+func (e *Engine) ReadOnly() bool {
+	return !e.shimsWrite && !slices.ContainsFunc(e.catalog.Servers(), func(server Server) bool {
+		return server.Connecting || server.Err != nil || slices.ContainsFunc(server.Tools, func(tool Tool) bool { return !tool.ReadOnly })
+	})
+}
 
 // Run runs a program to its end. If the program fails, the error is a *[RunError]
 // and the Result still says what happened, with Text for the model. Any other

@@ -26,11 +26,12 @@ const (
 func (r *run) report(value []byte, implicit bool, failure *RunError) *Result {
 	calls, effects := r.closeLog()
 	result := &Result{Calls: calls, Logs: r.transcript.logs()}
+	result.Writes = slices.DeleteFunc(slices.Concat(calls, effects), func(call Call) bool { return !call.Write })
+	slices.SortStableFunc(result.Writes, func(a, b Call) int { return cmp.Compare(a.Start, b.Start) })
 	parts := r.transcript.texts
 	var closing []string
 	if failure != nil {
-		writes := slices.SortedStableFunc(slices.Values(slices.Concat(calls, effects)), func(a, b Call) int { return cmp.Compare(a.Start, b.Start) })
-		closing = r.describeFailure(failure, writes, result.Logs)
+		closing = r.describeFailure(failure, result.Writes, result.Logs)
 	} else {
 		result.Value, closing = value, r.ending.notes
 		// What a last expression happens to give must not hide what the program meant to show.

@@ -16,6 +16,8 @@ type Result struct {
 	Images []Image
 	// Calls are the calls that reached a tool, in the order that they started.
 	Calls []Call
+	// Writes are the writes among Calls, and those to files and the network, in the order that they started.
+	Writes []Call
 	// Logs is the program's console output, for the operator.
 	Logs     []string
 	Duration time.Duration
