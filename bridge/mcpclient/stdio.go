@@ -1,0 +1,151 @@
+package mcpclient
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"regexp"
+	"sync"
+	"sync/atomic"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// dialProcess starts with initialize, because many servers hang or exit on any other first request. Only a server
+// that refuses it is started again and asked in the newest protocol.
+func (u *upstream) dialProcess(ctx context.Context) (*session, error) {
+	s, err := u.dialProcessWith(ctx, handshakeProtocol)
+	if _, refused := errors.AsType[*jsonrpc.Error](err); refused && !s.process.broken.Load() && ctx.Err() == nil {
+		s.close()
+		return u.dialProcessWith(ctx, newestProtocol)
+	}
+	return s, err
+}
+
+func (u *upstream) dialProcessWith(ctx context.Context, protocol string) (*session, error) {
+	s := u.newSession()
+	var err error
+	if s.process, err = u.startProcess(); err != nil {
+		return s, err
+	}
+	return s, s.connect(ctx, &pipes{
+		session: s,
+		process: s.process,
+		lines:   bufio.NewReaderSize(s.process.stdout, 64<<10),
+		writing: make(chan struct{}, 1),
+	}, protocol)
+}
+
+// pipes is the transport to a child, and its connection. The SDK's own ends at the first line that is not a message.
+type pipes struct {
+	session *session
+	process *process
+	lines   *bufio.Reader
+	writing chan struct{} // held during a write
+	closed  atomic.Bool
+}
+
+func (p *pipes) Connect(context.Context) (mcp.Connection, error) { return p, nil }
+
+func (p *pipes) SessionID() string { return "" }
+
+// Close does not wait, since the SDK holds a lock that its reader needs.
+func (p *pipes) Close() error {
+	p.closed.Store(true)
+	go p.process.stop()
+	return nil
+}
+
+func (p *pipes) Read(context.Context) (jsonrpc.Message, error) {
+	for {
+		line, err := readLine(p.lines, maxMessageBytes)
+		if m, ok := p.sift(line); ok {
+			p.process.spoke.Store(true)
+			if passed := p.session.tap.receive(m, nil); passed != nil {
+				return passed, nil
+			}
+		}
+		if err != nil {
+			p.process.outputEnded()
+			return nil, p.lose()
+		}
+	}
+}
+
+var messageStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\{\s*"(?:jsonrpc|result|id|method)"\s*:`)
+})
+
+// sift finds the message in a line, and sends what is not one to the log.
+func (p *pipes) sift(line frame) (message, bool) {
+	if len(line.data) == 0 {
+		return message{}, false
+	}
+	m, ok := line.message(jsonrpc.ID{})
+	if ok && m.unreadable == nil || line.tooLong {
+		return m, ok
+	}
+	// What a server printed without a newline, such as a prompt or a byte order mark, stands before its next message.
+	// But a line that quotes a whole message after a label is more likely a log, so a request is not taken from one.
+	if at := messageStart().FindIndex(line.data[:min(len(line.data), maxLogLine)]); at != nil && at[0] > 0 {
+		prefix := line.data[:at[0]]
+		after, err := scanMessage(line.data[at[0]:])
+		if err == nil && (after.method == "" || bytes.Equal(prefix, []byte("\uFEFF"))) {
+			p.process.log(prefix)
+			return after, true
+		}
+	}
+	if !ok {
+		p.process.log(line.data)
+	}
+	return m, ok
+}
+
+func (p *pipes) lose() error {
+	if p.closed.Load() && !p.process.broken.Load() {
+		return io.EOF // we ended it, so how it ended is the reason for nothing
+	}
+	p.process.broken.Store(true)
+	err := p.process.epitaph()
+	p.session.lose(err)
+	return err
+}
+
+// Write returns when ctx ends, even if the server does not read. The write goes on, so that no half message is left.
+func (p *pipes) Write(ctx context.Context, outgoing jsonrpc.Message) error {
+	data, err := jsonrpc.EncodeMessage(outgoing)
+	if err != nil {
+		return err
+	}
+	select {
+	case p.writing <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if ctx.Err() != nil {
+		<-p.writing
+		return ctx.Err()
+	}
+	x := p.session.tap.sending(ctx, outgoing)
+	done := make(chan error, 1)
+	go func() {
+		written, err := p.process.stdin.Write(append(data, '\n'))
+		<-p.writing
+		if written < len(data) {
+			p.session.tap.notDelivered(x)
+		}
+		if err != nil {
+			err = p.lose()
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
