@@ -95,8 +95,8 @@ func Listen(address string, options *Options) (*Front, error) {
 	return f, nil
 }
 
-// URL returns the address that the front listens on, as http://HOST:PORT.
-func (f *Front) URL() string { return "http://" + f.listener.Addr().String() }
+// Address returns the HOST:PORT that the front listens on.
+func (f *Front) Address() string { return f.listener.Addr().String() }
 
 // Handle serves an [http.ServeMux] pattern to admitted requests; the handler learns who asks from [Caller].
 //

@@ -33,7 +33,7 @@ func start(t *testing.T, options *Options, drain func(context.Context)) (url str
 			t.Error(err)
 		}
 	})
-	return front.URL(), stop
+	return "http://" + front.Address(), stop
 }
 
 type headers map[string]string

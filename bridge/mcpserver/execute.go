@@ -1,0 +1,59 @@
+package mcpserver
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/codemode/codemode/runtime"
+)
+
+func (g *Gateway) execute(ctx context.Context, req *mcp.CallToolRequest) *mcp.CallToolResult {
+	var args struct {
+		Code string `json:"code"`
+		Wait string `json:"wait"`
+	}
+	if err := json.Unmarshal(req.Params.Arguments, &args); err != nil || (args.Code == "") == (args.Wait == "") {
+		return failure(`nothing was run. execute takes one string: {"code": "a JavaScript program"}, ` +
+			`or {"wait": "id"} for a run that has answered with its id.`)
+	}
+	caller := callerOf(req)
+	if args.Wait != "" {
+		j := g.jobs.find(caller, executeName, args.Wait)
+		if j == nil {
+			return failure(fmt.Sprintf("no run has the id %.40q. Results are kept for an hour, and are lost when the gateway restarts. "+
+				"If the run made writes, check them before you run it again.", args.Wait))
+		}
+		return g.follow(ctx, req, j, 0)
+	}
+
+	// A client that gives up on a call often sends the same one again, before the model could read any note.
+	source := sha256.Sum256([]byte(args.Code))
+	if note := g.jobs.takeNoteOn(ctx, caller, source); note != "" {
+		return failure("the program was not run, because it would repeat writes.\n" + note +
+			"\nSend a program that does only what is left, or the same one once more to repeat them.")
+	}
+	j := newJob(req)
+	j.source = source
+	return g.begin(ctx, req, j, func(ctx context.Context) *mcp.CallToolResult {
+		result, err := g.engine.Run(ctx, args.Code, runtime.WithCaller(caller), runtime.WithObserver(j.observe))
+		if result == nil {
+			return failure(err.Error())
+		}
+		j.settleWrites(result.Writes)
+		return runResult(result, err)
+	})
+}
+
+// runResult has no structuredContent: where there is some, a client may drop the text and the images.
+func runResult(run *runtime.Result, err error) *mcp.CallToolResult {
+	result := textResult(run.Text)
+	result.IsError = err != nil
+	for _, image := range run.Images {
+		result.Content = append(result.Content, &mcp.ImageContent{MIMEType: image.MIMEType, Data: image.Data})
+	}
+	return result
+}

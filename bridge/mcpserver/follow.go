@@ -1,0 +1,172 @@
+package mcpserver
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/codemode/codemode/bridge/mcpclient"
+)
+
+// A handler answers a call. It reports failure in the result, where the model can read it.
+type handler func(context.Context, *mcp.CallToolRequest) *mcp.CallToolResult
+
+// withNotes gives a handler what all our tools share: a request that brings the user's answers goes back to its
+// job, and a result begins with the writes that the model has not heard of.
+func (g *Gateway) withNotes(handle handler) mcp.ToolHandler {
+	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		var result *mcp.CallToolResult
+		if req.Params.RequestState == "" {
+			result = handle(ctx, req)
+		} else {
+			var err error
+			if result, err = g.resume(ctx, req); err != nil {
+				return nil, err
+			}
+		}
+		// A question has no content, and beside structuredContent a client may drop the text.
+		if result.InputRequests != nil || result.StructuredContent != nil || g.disconnected(req) {
+			return result, nil
+		}
+		if notes := g.jobs.takeNotes(ctx, callerOf(req), maxNotes, func(*job) bool { return true }); len(notes) > 0 {
+			result.Content = slices.Concat(textResult(strings.Join(notes, "\n\n")+"\n\n").Content, result.Content)
+		}
+		return result, nil
+	}
+}
+
+// begin starts a job and follows it. The work gets the request's values, but not its end.
+func (g *Gateway) begin(ctx context.Context, req *mcp.CallToolRequest, j *job, work func(context.Context) *mcp.CallToolResult) *mcp.CallToolResult {
+	front := mcpclient.Front{Caller: j.caller}
+	if j.caller == "" { // With no token to go by, one session is one user.
+		front.Caller = fmt.Sprintf("session %p", req.Session)
+	}
+	if req.Params.GetProgressToken() != nil {
+		front.Progress = j.report
+	}
+	front.Elicit = func(ctx context.Context, params *mcp.ElicitParams) (*mcp.ElicitResult, error) {
+		if err := checkElicitation(req.ClientCapabilities(), params); err != nil {
+			return nil, err
+		}
+		return j.ask(ctx, params)
+	}
+	working, cancel := context.WithCancelCause(mcpclient.WithFront(context.WithoutCancel(ctx), front))
+	j.cancel = cancel
+	if !g.jobs.add(j) {
+		cancel(nil)
+		return failure("nothing was run, because " + errStopping.Error() + ". Try again shortly.")
+	}
+	go func() {
+		defer g.jobs.finish(j)
+		defer cancel(nil)
+		defer func() {
+			if cause := recover(); cause != nil {
+				j.result = failure(fmt.Sprintf("%s panicked: %v", j.tool, cause))
+			}
+		}()
+		j.result = work(working)
+	}()
+	return g.follow(ctx, req, j, 0)
+}
+
+// follow relays a job's progress and questions until there is something to answer the request with.
+// round counts the questions that the client has already answered by sending this call again.
+func (g *Gateway) follow(ctx context.Context, req *mcp.CallToolRequest, j *job, round int) *mcp.CallToolResult {
+	result, state := g.await(ctx, req, j, round)
+	switch {
+	case ctx.Err() != nil:
+		state = cancelled
+	case g.disconnected(req):
+		state = unanswered
+	case state == handedOff:
+		g.log(j, "handed off", "id", j.id)
+	}
+	g.jobs.leave(j, state)
+	return result
+}
+
+func (g *Gateway) await(ctx context.Context, req *mcp.CallToolRequest, j *job, round int) (*mcp.CallToolResult, jobState) {
+	// A direct call has no argument to wait with, so it lasts as long as the client lets it.
+	var handOff, heartbeat <-chan time.Time
+	if j.isRun() {
+		handOff = time.After(g.options.HandOff)
+		if req.Params.GetProgressToken() != nil {
+			heartbeat = time.Tick(g.options.Heartbeat)
+		}
+	}
+	notifier := progressNotifier{req: req, job: j}
+	for {
+		switch open := j.openQuestions(); {
+		case len(open) == 0:
+		case req.ProtocolVersion() < sessionlessProtocol:
+			askInSession(ctx, req.Session, open)
+		case j.isRun() && round >= maxRounds:
+			return stillRunning(j), handedOff
+		default:
+			return askByResult(j, open, round), unanswered
+		}
+
+		select {
+		case <-j.asked:
+		case report := <-j.progress:
+			notifier.send(ctx, report)
+		case <-heartbeat:
+			notifier.send(ctx, progress{message: "Running: " + j.status()})
+		case <-handOff:
+			return stillRunning(j), handedOff
+		case <-ctx.Done():
+			return failure(errCancelled.Error() + "."), cancelled
+		case <-j.done:
+			notifier.flush(ctx)
+			result := *j.result // Notes and the SDK write to it, and other requests may get it too.
+			result.Meta = maps.Clone(result.Meta)
+			return &result, delivered
+		}
+	}
+}
+
+func stillRunning(j *job) *mcp.CallToolResult {
+	return textResult(fmt.Sprintf("The program is still running (%s). Do not send it again: "+
+		"call execute with {\"wait\":%q} for its result.", j.status(), j.id))
+}
+
+// A progressNotifier sends a job's progress to one request.
+type progressNotifier struct {
+	req  *mcp.CallToolRequest
+	job  *job
+	sent float64
+}
+
+func (n *progressNotifier) send(ctx context.Context, report progress) {
+	token := n.req.Params.GetProgressToken()
+	if token == nil {
+		return
+	}
+	params := &mcp.ProgressNotificationParams{ProgressToken: token, Message: report.message, Progress: report.done, Total: report.total}
+	if n.job.isRun() {
+		// Progress must rise, and a run's calls each count from zero. So their numbers go into the message.
+		n.sent++
+		params.Progress, params.Total = n.sent, 0
+		if report.total > 0 {
+			params.Message = strings.TrimSpace(fmt.Sprintf("%s (%g of %g)", report.message, report.done, report.total))
+		}
+	}
+	_ = n.req.Session.NotifyProgress(ctx, params) // A client that cannot take progress may still take the result.
+}
+
+// flush sends the reports that came just before the result.
+func (n *progressNotifier) flush(ctx context.Context) {
+	for {
+		select {
+		case report := <-n.job.progress:
+			n.send(ctx, report)
+		default:
+			return
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package mcpserver
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/codemode/codemode/runtime"
+)
+
+// A job is a run or a direct call. Requests follow it, one after another, until one of them gets its result.
+type job struct {
+	id, caller, tool string
+	source           [sha256.Size]byte // a digest of a run's program
+	began            time.Time
+	cancel           context.CancelCauseFunc
+	progress         chan progress
+	asked            chan struct{} // signalled when there is a new question
+	done             chan struct{} // closed once result is set
+	result           *mcp.CallToolResult
+
+	mu        sync.Mutex
+	calls     int
+	writes    []runtime.Call
+	questions []*question
+	asks      int // questions ever asked; numbers them
+
+	// The rest is guarded by the jobTable's lock.
+	state     jobState
+	followers int
+	expiry    *time.Timer
+}
+
+// progress is a tool's own report.
+type progress struct {
+	message     string
+	done, total float64
+}
+
+// progressBacklog is how many reports may wait for a slow client. Later ones are dropped.
+const progressBacklog = 32
+
+func newJob(req *mcp.CallToolRequest) *job {
+	return &job{
+		// A model has to copy the id, so it is short. Only the job's own caller can use it.
+		id:       strings.ToLower(rand.Text()[:12]),
+		caller:   callerOf(req),
+		tool:     req.Params.Name,
+		began:    time.Now(),
+		progress: make(chan progress, progressBacklog),
+		asked:    make(chan struct{}, 1),
+		done:     make(chan struct{}),
+	}
+}
+
+func (j *job) isRun() bool { return j.tool == executeName }
+
+func (j *job) finished() bool {
+	select {
+	case <-j.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (j *job) report(message string, done, total float64) {
+	select {
+	case j.progress <- progress{message, done, total}:
+	default:
+	}
+}
+
+func (j *job) observe(call runtime.Call) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.calls++
+	if call.Write {
+		j.writes = append(j.writes, call)
+	}
+}
+
+// settleWrites takes the run's own account, which includes its writes to files and the network.
+func (j *job) settleWrites(writes []runtime.Call) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.writes = writes
+}
+
+func (j *job) hasWrites() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return len(j.writes) > 0
+}
+
+func (j *job) describeWrites() string {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return runtime.DescribeWrites(j.writes)
+}
+
+// status is how far a run has come.
+func (j *job) status() string {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return fmt.Sprintf("%.0f s, tool calls made: %d", time.Since(j.began).Seconds(), j.calls)
+}
