@@ -1,0 +1,199 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	goruntime "runtime"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codemode/codemode/bridge/demo"
+	"github.com/codemode/codemode/bridge/mcpclient"
+	"github.com/codemode/codemode/bridge/mcpconfig"
+	"github.com/codemode/codemode/runtime"
+)
+
+// A setup is what every command shares: the flags that give it tools, and what those flags open.
+// A command registers it, calls openTools or openEngine, and defers close.
+type setup struct {
+	configPath   string
+	catalogPaths []string
+	demo         bool
+	readOnly     bool
+	stateDir     string
+	shims        shimFlags
+
+	// A command may fill these in before it opens anything.
+	options       runtime.Options
+	clientOptions mcpclient.Options
+
+	config  *mcpconfig.Config // empty without --config
+	catalog *runtime.Catalog
+	client  *mcpclient.Client // nil without --config
+	engine  *runtime.Engine
+}
+
+func (s *setup) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	s.registerConfig(cmd)
+	flags.StringArrayVar(&s.catalogPaths, "catalog", nil, "declare the tools of a saved tools/list `FILE`, which cannot be called (repeatable)")
+	flags.BoolVar(&s.demo, "demo", false, "add sample tools: a team and its expenses")
+	s.shims.register(flags)
+	flags.BoolVar(&s.readOnly, "read-only", false, "deny every write")
+}
+
+// registerConfig adds only the flags that a login needs.
+func (s *setup) registerConfig(cmd *cobra.Command) {
+	cmd.Flags().Func("config", "use the MCP servers of an MCP client's config `FILE`", func(path string) error {
+		if path == "" || s.configPath != "" && s.configPath != path {
+			return errors.New("give one config file")
+		}
+		s.configPath = path
+		return nil
+	})
+	cmd.Flags().StringVar(&s.stateDir, "state", defaultStateDir(), "keep stored values and logins in this `FOLDER`")
+}
+
+var errNoStateDir = errors.New("there is no home folder to keep stored values and logins in: give --state FOLDER")
+
+// defaultStateDir is empty for a user who has no home folder.
+func defaultStateDir() string {
+	base := os.Getenv("XDG_STATE_HOME")
+	var err error
+	switch {
+	case filepath.IsAbs(base):
+	case goruntime.GOOS == "windows":
+		base, err = os.UserCacheDir() // %LocalAppData%, which does not roam
+	case goruntime.GOOS == "darwin":
+		base, err = os.UserConfigDir()
+	default:
+		base, err = os.UserHomeDir()
+		base = filepath.Join(base, ".local", "state")
+	}
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(base, "codemode")
+}
+
+// openTools fills the catalog. The config's servers go on connecting after it returns.
+func (s *setup) openTools(ctx context.Context) error {
+	if err := s.shims.apply(&s.options, s.readOnly); err != nil {
+		return err
+	}
+	s.config = &mcpconfig.Config{}
+	if s.configPath != "" {
+		var err error
+		if s.config, err = mcpconfig.Load(s.configPath); err != nil {
+			return err
+		}
+	}
+	tools, err := s.localTools()
+	if err != nil {
+		return err
+	}
+	if s.readOnly {
+		tools = slices.DeleteFunc(tools, func(tool runtime.Tool) bool { return !tool.ReadOnly })
+	}
+	if s.catalog, err = runtime.NewCatalog(tools...); err != nil {
+		return err
+	}
+	s.options.Tools, s.options.Catalog = nil, s.catalog
+	if s.configPath != "" {
+		options := s.clientOptions
+		options.ReadOnly, options.StateDir, options.Version, options.Logger = s.readOnly, s.stateDir, version(), s.options.Logger
+		s.client, err = mcpclient.Connect(ctx, s.catalog, s.config, &options)
+	}
+	return err
+}
+
+// localTools gives the tools that need no connection. No two flags may give the same server.
+func (s *setup) localTools() ([]runtime.Tool, error) {
+	givenBy := map[string]string{}
+	for _, server := range s.config.Servers {
+		if server.Skip == "" {
+			givenBy[server.Name] = "--config " + s.configPath
+		}
+	}
+	tools := s.options.Tools
+	add := func(flag string, more []runtime.Tool, err error) error {
+		if err != nil || len(more) == 0 {
+			return err
+		}
+		if other, taken := givenBy[more[0].Server]; taken {
+			return fmt.Errorf("%s and %s both give a server named %q: rename one", other, flag, more[0].Server)
+		}
+		givenBy[more[0].Server] = flag
+		tools = append(tools, more...)
+		return nil
+	}
+	if s.demo {
+		more, err := demo.Tools()
+		if err := add("--demo", more, err); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range s.catalogPaths {
+		more, err := mcpclient.ReadCatalog(path)
+		if err := add("--catalog "+path, more, err); err != nil {
+			return nil, err
+		}
+	}
+	return tools, nil
+}
+
+// openAllTools is openTools for a command that lists tools: it waits for every server.
+func (s *setup) openAllTools(cmd *cobra.Command) error {
+	if err := s.openTools(cmd.Context()); err != nil {
+		return err
+	}
+	if len(s.catalog.Servers()) == 0 && s.configPath == "" && s.catalogPaths == nil {
+		return usageError(cmd, "there are no tools: give --config, --catalog or --demo")
+	}
+	if s.catalog.Wait(cmd.Context()) != nil {
+		return context.Cause(cmd.Context())
+	}
+	return nil
+}
+
+// openEngine is openTools, unless that has been called, and then starts the engine.
+func (s *setup) openEngine(ctx context.Context) (err error) {
+	if s.catalog == nil {
+		if err := s.openTools(ctx); err != nil {
+			return err
+		}
+	}
+	if s.stateDir == "" {
+		return errNoStateDir
+	}
+	if s.options.Store, err = runtime.NewFileStore(filepath.Join(s.stateDir, "store")); err != nil {
+		return err
+	}
+	s.engine, err = runtime.New(&s.options)
+	return err
+}
+
+// reportUnavailable prints a line for each server that has failed, and returns badSetup if there is one.
+func (s *setup) reportUnavailable() (err error) {
+	for _, server := range s.catalog.Servers() {
+		if server.Err != nil {
+			warn("server %s is unavailable: %v", server.Name, server.Err)
+			err = badSetup
+		}
+	}
+	return err
+}
+
+// close drops its errors: the command's work is done, and a server's untidy exit does not undo it.
+func (s *setup) close() {
+	if s.engine != nil {
+		_ = s.engine.Close()
+	}
+	if s.client != nil {
+		_ = s.client.Close()
+	}
+}
