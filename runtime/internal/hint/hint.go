@@ -19,8 +19,6 @@ import (
 type Failure struct {
 	VM      *goja.Runtime
 	Program *source.Program
-	// Function is what the program's code evaluated to.
-	Function *goja.Object
 	// Message is the error's message, without its name.
 	Message string
 	// Line and Column are goja's position in the program's innermost frame.
@@ -81,8 +79,6 @@ func (e *explainer) explain() (message, advice string) {
 		return "Reduce of empty array with no initial value", "Give reduce a second argument."
 	case has("Could not convert &{"): // goja prints its own structure
 		return "Cannot convert object to primitive value", ""
-	case has("Maximum call stack size exceeded"):
-		return "", e.recursion()
 	}
 	return "", ""
 }
@@ -95,16 +91,6 @@ func (e *explainer) variable() string {
 		}
 	}
 	return ""
-}
-
-func (e *explainer) recursion() string {
-	const advice = "Check that the recursion ends, or use a loop."
-	for at := range e.outwards() {
-		if call, ok := at.node().(*ast.CallExpression); ok {
-			return fmt.Sprintf("The call of %s nests too deep. %s", e.print(call.Callee), advice)
-		}
-	}
-	return advice
 }
 
 // readFailed explains a.b.c, where a.b has no value.
@@ -193,10 +179,7 @@ func (e *explainer) useFailed() (message, advice string) {
 		case *ast.ForOfStatement:
 			return e.notIterable(at.child(n.Source))
 		case *ast.ParameterList:
-			if e.Message == "object is not iterable" {
-				return "This function's argument is not iterable", "Its parameter has [ ], which takes a list."
-			}
-			return "Cannot destructure this function's argument as it is undefined or null.", ""
+			return e.badParameter()
 		case *ast.SpreadElement:
 			return e.notIterable(at.child(n.Expression))
 		case *ast.Binding:
@@ -218,7 +201,17 @@ func (e *explainer) useFailed() (message, advice string) {
 		}
 		inner = at.node()
 	}
+	if len(e.path) > 0 && isFunctionNode(e.path[len(e.path)-1]) {
+		return e.badParameter()
+	}
 	return "", ""
+}
+
+func (e *explainer) badParameter() (message, advice string) {
+	if e.Message == "object is not iterable" {
+		return "This function's argument is not iterable", "Its parameter has [ ], which takes a list."
+	}
+	return "Cannot destructure this function's argument as it is undefined or null.", ""
 }
 
 func isCollection(constructor ast.Expression) bool {

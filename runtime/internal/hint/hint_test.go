@@ -8,6 +8,8 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/codemode/codemode/runtime/internal/ecma"
+	"github.com/codemode/codemode/runtime/internal/realm"
 	"github.com/codemode/codemode/runtime/internal/source"
 )
 
@@ -18,7 +20,7 @@ func explain(t *testing.T, text string) string {
 	if err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
-	vm := goja.New()
+	vm := realm.New(goja.New(), nil, ecma.Library).Runtime
 	function, err := vm.RunProgram(program.Code)
 	if err != nil {
 		t.Fatal(err)
@@ -40,7 +42,7 @@ func explain(t *testing.T, text string) string {
 	_, err = rethrow(nil)
 	exception, _ := errors.AsType[*goja.Exception](err)
 	failure := Failure{
-		VM: vm, Program: program, Function: function.(*goja.Object), Message: exception.Value().ToObject(vm).Get("message").String(),
+		VM: vm, Program: program, Message: exception.Value().ToObject(vm).Get("message").String(),
 		MissedKey: "custmer", Keys: []string{"id", "customer"}, Globals: []string{"structuredClone"}, Modules: []string{"fs"},
 	}
 	for _, frame := range exception.Stack() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"github.com/codemode/codemode/runtime/internal/ecma/regexps"
 	"github.com/codemode/codemode/runtime/internal/source"
 )
 
@@ -106,6 +107,9 @@ func (e *explainer) printWhole(node ast.Node) string {
 	}
 	switch n := node.(type) {
 	case *ast.Identifier:
+		if strings.HasPrefix(n.Name.String(), regexps.LiteralGlobal) {
+			return "/.../"
+		}
 		return e.Program.Spelling(n)
 	case *ast.ThisExpression:
 		return "this"
@@ -126,6 +130,9 @@ func (e *explainer) printWhole(node ast.Node) string {
 	case *ast.CallExpression:
 		if name, ok := source.ModuleName(n); ok {
 			return "require(" + strconv.Quote(name) + ")"
+		}
+		if name, ok := n.Callee.(*ast.Identifier); ok && strings.HasPrefix(name.Name.String(), regexps.LiteralGlobal) {
+			return "/.../"
 		}
 		return e.printWhole(n.Callee) + afterOptional(n.Callee) + "(...)"
 	case *ast.NewExpression:

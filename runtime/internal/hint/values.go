@@ -26,7 +26,7 @@ func (e *explainer) values(at place) []goja.Value {
 		return nil
 	}
 	if key, _, ok := source.Note(at.node()); ok {
-		if value := e.Function.Get(key); value != nil {
+		if value := source.Noted(e.VM, key); value != nil {
 			return []goja.Value{value}
 		}
 		return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
 
 	"github.com/codemode/codemode/runtime/internal/ecma/rewrite"
@@ -109,7 +110,7 @@ func (c *compiler) build(d *draft) (result *built, failed *failure) {
 	if failed != nil {
 		return nil, failed
 	}
-	body := topLevel(function, d)
+	statement, body := tree.Body[len(tree.Body)-1].(*ast.ExpressionStatement), topLevel(function, d)
 	if isEmpty(body.List) {
 		return nil, &failure{Error: &Error{Message: emptyProgram}, final: true}
 	}
@@ -128,7 +129,8 @@ func (c *compiler) build(d *draft) (result *built, failed *failure) {
 	if err := rewrite.Apply(tree, Children); err != nil {
 		return nil, c.failAt(int(err.At)-1, err.Message)
 	}
-	addNotes(function, file.Idx(c.nowhere()+1))
+	addNotes(function)
+	nameProgram(tree, statement, function)
 	function.Async = found.awaits
 
 	// Two line ends, as the text may end in a carriage return.

@@ -27,7 +27,7 @@ const (
 // Program is a compiled program, with what can be known before it runs.
 type Program struct {
 	// Code evaluates to a function. Calling it runs the program, and gives its value or a promise
-	// of it. It uses the global require.
+	// of it. It uses the global require, and can be run once in a VM.
 	Code *goja.Program
 	// Async tells whether tool calls return promises: the program has an await, names Promise, or
 	// uses then, catch or finally. The word async alone does not count, as such a program has no

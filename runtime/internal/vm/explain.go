@@ -3,10 +3,14 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/parser"
 
+	"github.com/codemode/codemode/runtime/internal/hint"
 	"github.com/codemode/codemode/runtime/internal/node"
 	"github.com/codemode/codemode/runtime/internal/realm"
 	"github.com/codemode/codemode/runtime/internal/wire"
@@ -35,13 +39,16 @@ func (m *Machine) explain(err error) *wire.Fault {
 	}
 	fault.Line, fault.Column = m.position(exception.Stack())
 	// Describing a value runs its getters, which may throw in turn.
-	if m.turn(func() { m.describeThrown(exception.Value(), fault) }) != nil {
+	if m.turn(func() { m.describeThrown(exception, fault) }) != nil {
 		fault.Message = "the program threw a value that cannot be printed"
 	}
 	return fault
 }
 
-func (m *Machine) describeThrown(thrown goja.Value, fault *wire.Fault) {
+func (m *Machine) describeThrown(exception *goja.Exception, fault *wire.Fault) {
+	thrown := exception.Value()
+	// Describing the error may miss keys too.
+	missedKey, keys := m.json.LastMiss()
 	object, ok := thrown.(*goja.Object)
 	if !ok || object.ClassName() != "Error" {
 		fault.Message = "Uncaught " + node.Format(m.realm, []goja.Value{thrown})
@@ -56,12 +63,44 @@ func (m *Machine) describeThrown(thrown goja.Value, fault *wire.Fault) {
 		fault.Line, fault.Column = m.position(call.stack)
 		return
 	}
+	missing := m.tools.missing
+	if name := object.Get("name").String(); fault.Kind == "exception" && (name == "TypeError" || name == "ReferenceError") {
+		failure := m.failure(exception.Stack())
+		failure.Message, failure.MissedKey, failure.Keys = object.Get("message").String(), missedKey, keys
+		message, advice := hint.Explain(failure)
+		fault.Message, fault.Hint = strings.Replace(fault.Message, failure.Message, message, 1), advice
+	}
 	if cause := object.Get("cause"); cause != nil && !goja.IsUndefined(cause) {
 		fault.Message += "\ncause: " + cause.String()
 	}
-	if missing := m.tools.missing; missing.Missing != "" && fault.Kind == "exception" {
-		if name := missing.Path[len(missing.Path)-1]; strings.Contains(fault.Message, name) {
+	// The host knows more than the hints about a tool that is not there.
+	if missing.Missing != "" && fault.Kind == "exception" {
+		if name := missing.Path[len(missing.Path)-1]; strings.Contains(object.String(), name) {
 			fault.Hint = missing.Missing
 		}
 	}
+}
+
+// failure gathers what the hints need to know of the run, and of the place where it failed.
+func (m *Machine) failure(stack []goja.StackFrame) hint.Failure {
+	failure := hint.Failure{
+		VM:      m.realm.Runtime,
+		Program: m.program,
+		Globals: m.realm.GlobalObject().GetOwnPropertyNames(),
+		Modules: m.realm.ModuleNames(),
+	}
+	for _, library := range libraries() {
+		failure.Globals = slices.AppendSeq(failure.Globals, maps.Keys(library.Globals))
+	}
+	// A name that no program can spell is private to its library. The order decides between two near names.
+	failure.Globals = slices.DeleteFunc(failure.Globals, func(name string) bool { return !parser.IsIdentifier(name) })
+	slices.Sort(failure.Globals)
+	for i := range stack {
+		if line, _ := m.position(stack[i : i+1]); line > 0 {
+			at := stack[i].Position()
+			failure.Line, failure.Column, failure.InBuiltin = at.Line, at.Column, i > 0
+			break
+		}
+	}
+	return failure
 }
