@@ -88,8 +88,8 @@ func (e *encoder) beyondJSON(object *goja.Object) bool {
 		e.out = append(e.out, '{')
 		e.eachEntry(object, func(key, value goja.Value) { e.property(object, key.String(), value) })
 		e.close('}')
-	case object.GetSymbol(goja.SymToStringTag) != nil && object.GetSymbol(goja.SymIterator) != nil:
-		// A Set, an iterator, a typed array, a Map with other keys: not the program's own classes, which have no tag.
+	case object.GetSymbol(goja.SymToStringTag) != nil && object.GetSymbol(goja.SymIterator) != nil && object.GetIdx(0) == nil:
+		// A Set, an iterator, a Map with other keys. The program's own classes have no tag, and a typed array loses nothing.
 		e.out = append(e.out, '[')
 		for i, item := range e.drain(object) {
 			e.item(object, int64(i), item)
