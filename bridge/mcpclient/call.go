@@ -4,16 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode/runtime"
 )
-
-// ErrOutcomeUnknown is in the error of a write that was sent and never answered.
-var ErrOutcomeUnknown = errors.New("it may or may not have happened; check before repeating it")
 
 // maxAttempts bounds how often a call that certainly reached no server moves on to a new session.
 const maxAttempts = 3
@@ -65,7 +61,7 @@ func (c *caller) send(ctx context.Context, args json.RawMessage) (runtime.Reply,
 		}
 		err = fmt.Errorf("the call to the server %s failed: %w", c.upstream.config.Name, s.explain(ctx, err))
 		if outcome.delivered && !c.readOnly {
-			err = fmt.Errorf("%w. This call was a write: %w", err, ErrOutcomeUnknown)
+			err = fmt.Errorf("%w; %w, so check before repeating it", err, runtime.ErrOutcomeUnknown)
 		}
 		return runtime.Reply{}, err
 	}

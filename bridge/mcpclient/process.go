@@ -40,6 +40,7 @@ type process struct {
 
 	mu                  sync.Mutex
 	lastLine, lastError string
+	lastPrinted         time.Time
 }
 
 func (u *upstream) startProcess() (*process, error) {
@@ -153,10 +154,7 @@ func within(limit time.Duration, event <-chan struct{}) bool {
 func (p *process) readStderr() {
 	for lines := bufio.NewReader(p.stderr); ; {
 		line, err := readLine(lines, maxLogLine)
-		if line.tooLong {
-			line.data = []byte("(a very long line)") // its ends may hold part of a secret, which no mask would match
-		}
-		p.log(line.data)
+		p.log(line)
 		if err != nil {
 			return
 		}
@@ -171,17 +169,20 @@ var (
 )
 
 // log takes a line that the server printed for people.
-func (p *process) log(printed []byte) {
+func (p *process) log(printed frame) {
 	client := p.upstream.client
-	if len(printed) > maxLogLine {
-		printed = []byte("(a very long line)")
+	if printed.tooLong || len(printed.data) > maxLogLine {
+		printed.data = []byte("(a very long line)") // a cut could leave part of a secret, which no mask would match
 	}
-	line := client.secrets.mask(terminalCodes().ReplaceAllString(string(printed), ""))
+	line := client.secrets.mask(terminalCodes().ReplaceAllString(string(printed.data), ""))
 	if strings.TrimSpace(line) == "" {
 		return
 	}
 	p.mu.Lock()
-	if p.lastLine = line; errorWords().MatchString(line) {
+	if time.Since(p.lastPrinted) > time.Second {
+		p.lastError = "" // it lived through that one
+	}
+	if p.lastLine, p.lastPrinted = line, time.Now(); errorWords().MatchString(line) {
 		p.lastError = line
 	}
 	p.mu.Unlock()
@@ -205,7 +206,7 @@ func (p *process) epitaph() error {
 	switch reason := cmp.Or(p.lastError, p.lastLine); {
 	case strings.Contains(p.lastError+p.lastLine, errStartedByItself.Error()):
 		return errStartedByItself
-	case reason != "":
+	case reason != "" && time.Since(p.lastPrinted) < steadyAfter:
 		return errors.New(p.upstream.oneLine(fmt.Errorf("%s after printing: %s", ending, reason)))
 	}
 	return errors.New(ending)

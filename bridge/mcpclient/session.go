@@ -45,7 +45,7 @@ type session struct {
 }
 
 func (u *upstream) newSession() *session {
-	s := &session{upstream: u}
+	s := &session{upstream: u, tap: tap{stale: u.stale}}
 	s.alive, s.end = context.WithCancelCause(u.client.ctx)
 	s.usable, s.lose = context.WithCancelCause(s.alive)
 	return s
@@ -62,7 +62,7 @@ func (s *session) connect(ctx context.Context, transport mcp.Transport, protocol
 			ElicitationHandler:     s.tap.elicit,
 			ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { poke(s.upstream.stale) },
 		})
-	client.AddSendingMiddleware(boundProbe)
+	client.AddSendingMiddleware(s.watchRequests)
 	sdk, err := client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
 	if err == nil {
 		s.adopt(sdk)
@@ -70,14 +70,32 @@ func (s *session) connect(ctx context.Context, transport mcp.Transport, protocol
 	return err
 }
 
-func boundProbe(next mcp.MethodHandler) mcp.MethodHandler {
+// watchRequests looks after the two requests that the SDK makes by itself on the newest protocol.
+func (s *session) watchRequests(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-		if method == "server/discover" {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeout(ctx, probeTimeout)
+		switch method {
+		case "server/discover":
+			ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 			defer cancel()
+			return next(ctx, method, request)
+		case "subscriptions/listen":
+			return s.keepListening(ctx, func() (mcp.Result, error) { return next(ctx, method, request) })
 		}
 		return next(ctx, method, request)
+	}
+}
+
+// keepListening subscribes to changes again when a restart or a proxy ends the subscription. The SDK does it once.
+func (s *session) keepListening(ctx context.Context, listen func() (mcp.Result, error)) (mcp.Result, error) {
+	for pause := firstRetry; ; pause = min(2*pause, longestRetry) {
+		began := time.Now()
+		result, err := listen()
+		if time.Since(began) > steadyAfter {
+			pause = firstRetry
+		}
+		if refusalIn(err) != nil || errors.Is(err, mcp.ErrConnectionClosed) || within(pause, ctx.Done()) {
+			return result, err
+		}
 	}
 }
 
@@ -94,7 +112,7 @@ func (s *session) adopt(sdk *mcp.ClientSession) {
 
 // retire lets the calls in flight finish, and closes the session.
 func (s *session) retire() {
-	if !s.borrowed {
+	if !s.borrowed && s.alive.Err() == nil {
 		_ = s.sdk.Close()
 	}
 	s.close()
@@ -147,10 +165,7 @@ func (s *session) request(ctx context.Context, method string, send func(context.
 		s.lose(errDisconnected)
 	}
 	if s.borrowed {
-		outcome.delivered = true
-		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && !errors.Is(refusal, errRejected()) {
-			outcome.refusal = refusal
-		}
+		outcome.delivered, outcome.refusal = true, refusalIn(err)
 	}
 	if err == nil && outcome.result == nil {
 		var raw []byte
@@ -181,7 +196,7 @@ func (s *session) listTools(ctx context.Context) ([]definition, error) {
 		outcome, err := s.request(ctx, methodList, func(ctx context.Context, _ *exchange) (any, error) {
 			return s.sdk.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
 		})
-		if outcome.refusal != nil && outcome.refusal.Code == jsonrpc.CodeMethodNotFound {
+		if refusal := refusalIn(err); refusal != nil && refusal.Code == jsonrpc.CodeMethodNotFound {
 			break // a server with only prompts or resources
 		}
 		if err != nil {
@@ -226,10 +241,18 @@ func (s *session) explain(ctx context.Context, err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, mcp.ErrConnectionClosed) {
 		return errDisconnected
 	}
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && !errors.Is(refusal, errRejected()) {
+	if refusal := refusalIn(err); refusal != nil {
 		return fmt.Errorf("it answered: %w", refusal)
 	}
 	return err
+}
+
+// refusalIn gives the error that the server itself answered with, if there is one.
+func refusalIn(err error) *jsonrpc.Error {
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && !errors.Is(refusal, errRejected()) {
+		return refusal
+	}
+	return nil
 }
 
 // errRejected matches the SDK's mark on a request that failed without breaking the connection.

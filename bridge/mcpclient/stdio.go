@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"regexp"
 	"sync"
@@ -18,7 +17,7 @@ import (
 // that refuses it is started again and asked in the newest protocol.
 func (u *upstream) dialProcess(ctx context.Context) (*session, error) {
 	s, err := u.dialProcessWith(ctx, handshakeProtocol)
-	if _, refused := errors.AsType[*jsonrpc.Error](err); refused && !s.process.broken.Load() && ctx.Err() == nil {
+	if refusalIn(err) != nil && !s.process.broken.Load() && ctx.Err() == nil {
 		s.close()
 		return u.dialProcessWith(ctx, newestProtocol)
 	}
@@ -75,33 +74,30 @@ func (p *pipes) Read(context.Context) (jsonrpc.Message, error) {
 	}
 }
 
-var messageStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{\s*"(?:jsonrpc|result|id|method)"\s*:`)
-})
+var (
+	messageStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\s*"(?:jsonrpc|result|id|method)"\s*:`) })
+	labelEnd     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\pL\s|[:=\]"'←→]|[<=-][>-]|<|>>)\s*$`) })
+)
 
 // sift finds the message in a line, and sends what is not one to the log.
 func (p *pipes) sift(line frame) (message, bool) {
-	if len(line.data) == 0 {
-		return message{}, false
-	}
-	m, ok := line.message(jsonrpc.ID{})
-	if ok && m.unreadable == nil || line.tooLong {
-		return m, ok
-	}
-	// What a server printed without a newline, such as a prompt or a byte order mark, stands before its next message.
-	// But a line that quotes a whole message after a label is more likely a log, so a request is not taken from one.
-	if at := messageStart().FindIndex(line.data[:min(len(line.data), maxLogLine)]); at != nil && at[0] > 0 {
-		prefix := line.data[:at[0]]
-		after, err := scanMessage(line.data[at[0]:])
-		if err == nil && (after.method == "" || bytes.Equal(prefix, []byte("\uFEFF"))) {
-			p.process.log(prefix)
-			return after, true
+	if bytes.HasPrefix(bytes.TrimSpace(line.data), []byte("{")) {
+		if m, ok := line.message(jsonrpc.ID{}); ok {
+			return m, true
 		}
 	}
-	if !ok {
-		p.process.log(line.data)
+	// What a server printed without a newline, such as a row of dots or a byte order mark, stands before its next
+	// message. But a message after a word or a label is a log of some exchange, which need not be ours. Only the
+	// first message, which is no tool's result, is taken from there too.
+	start := line.data[:min(len(line.data), maxLogLine)]
+	if at := messageStart().FindIndex(start); at != nil && at[0] > 0 && (!p.process.spoke.Load() || !labelEnd().Match(start[:at[0]])) {
+		if m, ok := (frame{line.data[at[0]:], line.tooLong}).message(jsonrpc.ID{}); ok {
+			p.process.log(frame{data: start[:at[0]]})
+			return m, true
+		}
 	}
-	return m, ok
+	p.process.log(line)
+	return message{}, false
 }
 
 func (p *pipes) lose() error {

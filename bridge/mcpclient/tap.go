@@ -15,6 +15,8 @@ import (
 // fails on a block that it does not know, and scans the bytes many times over. So the tap keeps the result for
 // whoever asked, and gives the SDK an empty one.
 type tap struct {
+	stale chan<- struct{} // has the tools listed again
+
 	mu      sync.Mutex
 	serial  int64
 	active  map[int64]*exchange // by serial, which is also the progress token
@@ -127,6 +129,9 @@ func (t *tap) receive(m message, owner *exchange) jsonrpc.Message {
 	if m.method == "notifications/progress" {
 		t.progress(m.params)
 		return nil
+	}
+	if m.method == "notifications/subscriptions/acknowledged" {
+		poke(t.stale) // a change before this moment sent no notice
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -186,6 +186,12 @@ func (u *upstream) list(ctx context.Context, s *session) error {
 		if tools[i] = u.decide(definition); tools[i].Program {
 			server.Tools = append(server.Tools, tools[i].tool)
 		}
+		// The engine keeps this bound too, so that it does not take a call that only waits for one that was made.
+		for _, bound := range tools[i].Bounds {
+			if bound.Pattern == "*" {
+				server.Concurrency = min(cmp.Or(server.Concurrency, bound.Calls), bound.Calls)
+			}
+		}
 	}
 	u.set(Ready, "", s, tools)
 	logger := u.client.options.Logger
