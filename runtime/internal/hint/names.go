@@ -36,7 +36,8 @@ func (e *explainer) undeclared(name string) string {
 	var declared []string
 	for _, scope := range slices.Backward(e.path) {
 		source.Bindings(scope, func(b source.Binding) {
-			if e.Program.Line(b.Name.Idx) > 0 {
+			// A variable cannot be meant in its own initialiser.
+			if e.Program.Line(b.Name.Idx) > 0 && (isFunctionNode(b.From) || !slices.Contains(e.path, ast.Node(b.From))) {
 				declared = append(declared, e.Program.Spelling(b.Name))
 			}
 		})

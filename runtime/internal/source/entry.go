@@ -77,9 +77,10 @@ func (e *entry) findFunctions() {
 			e.functions[name] = value
 		}
 	}
+	last := lastEffect(e.body.List)
 	for i, statement := range e.body.List {
-		if value := moduleExports(statement); isFunction(value) && e.name == "" {
-			// module.exports = async () => … is a default export.
+		if value := moduleExports(statement); isFunction(value) && e.name == "" && i == last {
+			// module.exports = async () => … is a default export. Code after it might call it.
 			declaration := e.snippet("const __default = 0").Body[0].(*ast.LexicalDeclaration)
 			declaration.List[0].Initializer = value
 			statement, e.body.List[i], e.name = declaration, declaration, defaultName
@@ -105,11 +106,15 @@ func declared(statement ast.Statement) []*ast.Binding {
 	return nil
 }
 
-// moduleExports returns the value in the statement module.exports = value, or nil.
+// moduleExports returns the value in the statement module.exports = value, or exports.main = value, or nil.
 func moduleExports(statement ast.Statement) ast.Expression {
 	if s, ok := statement.(*ast.ExpressionStatement); ok {
 		if assign, ok := s.Expression.(*ast.AssignExpression); ok {
-			if object, key, ok := Member(assign.Left); ok && key == "exports" && nameOf(object) == "module" {
+			target := assign.Left
+			if object, key, _ := Member(target); key == "main" || key == "default" || key == "handler" {
+				target = object
+			}
+			if object, key, _ := Member(target); key == "exports" && nameOf(object) == "module" || target != assign.Left && nameOf(target) == "exports" {
 				return assign.Right
 			}
 		}

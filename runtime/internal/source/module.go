@@ -17,10 +17,9 @@ const (
 // importHelpers stands outside the program's function, where nothing shadows require.
 const importHelpers = `var __importModule = (name, part) => {
 	const module = require(name);
-	const main = module?.__esModule && "default" in module ? module.default : module;
-	if (part === "default") return main;
-	if (part !== "*" || "default" in Object(module)) return module;
-	return Object.defineProperty({ ...module }, "default", { value: main });
+	if (part === "default") return module?.__esModule && "default" in module ? module.default : module;
+	if (part === "*" && !("default" in Object(module))) Reflect.defineProperty(Object(module), "default", { value: module });
+	return module;
 }, __importLater = async name => __importModule(name, "*"), __importMeta = {
 	main: true,
 	get filename() { return globalThis.process?.argv?.[1] ?? "/` + FileName + `"; },

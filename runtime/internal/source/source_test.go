@@ -90,6 +90,8 @@ func TestShapes(t *testing.T) {
 		{"export async function run() { return helper(1) }\nfunction helper(a) { return a }", "1", explicit},
 		{"const r = String(1); function cleanUp() { throw 1 }", "undefined", implicit},
 		{"module.exports = async function () { return 1 }", "1", explicit},
+		{"let n = 0; module.exports = () => ++n; return module.exports()", "1", explicit},
+		{"exports.handler = async () => 1", "1", explicit},
 		{"function main() { return 1 }\nmodule.exports = { main }", "1", explicit},
 		{"let n = 0; function main() { return ++n }\nif (require.main === module) { main() }\nmodule.exports = { main }", "1", explicit},
 		{"let n = 0; function main() { return ++n }\nif (import.meta.main) main()", "1", explicit},

@@ -69,6 +69,9 @@ func (m *Machine) describeThrown(exception *goja.Exception, fault *wire.Fault) {
 		failure.Message, failure.MissedKey, failure.Keys = object.Get("message").String(), missedKey, keys
 		message, advice := hint.Explain(failure)
 		fault.Message, fault.Hint = strings.Replace(fault.Message, failure.Message, message, 1), advice
+		if name == "ReferenceError" && advice != "" {
+			missing = wire.Target{} // Every unknown global is also a missing tool, which is the less likely cause.
+		}
 	}
 	if cause := object.Get("cause"); cause != nil && !goja.IsUndefined(cause) {
 		fault.Message += "\ncause: " + cause.String()
