@@ -7,6 +7,7 @@ package hint
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -44,6 +45,22 @@ func Explain(failure Failure) (message, advice string) {
 		message = failure.Message
 	}
 	return message, advice
+}
+
+// Thrower returns the model's position of the throw statement that threw a value, or zeros. It is
+// for a value that is no Error, whose stack is lost once it has rejected a promise.
+func Thrower(vm *goja.Runtime, program *source.Program, thrown goja.Value) (line, column int) {
+	source.Inspect(program.Tree, func(node ast.Node) bool {
+		if throw, ok := node.(*ast.ThrowStatement); ok && line == 0 {
+			if key, _, ok := source.Note(throw.Argument); ok {
+				if value := source.Noted(vm, key); value != nil && value.SameAs(thrown) {
+					line, column = program.Locate(throw.Throw)
+				}
+			}
+		}
+		return line == 0
+	})
+	return line, column
 }
 
 type explainer struct {
@@ -177,7 +194,7 @@ func (e *explainer) useFailed() (message, advice string) {
 				return e.notIterable(at.child(n.ArgumentList[0]))
 			}
 		case *ast.ForOfStatement:
-			return e.notIterable(at.child(n.Source))
+			return e.loopFailed(n, at.child(n.Source))
 		case *ast.ParameterList:
 			return e.badParameter()
 		case *ast.SpreadElement:
@@ -205,6 +222,29 @@ func (e *explainer) useFailed() (message, advice string) {
 		return e.badParameter()
 	}
 	return "", ""
+}
+
+// loopFailed tells a list that is none from an element that does not fit the loop's pattern, which goja reports alike.
+func (e *explainer) loopFailed(loop *ast.ForOfStatement, list place) (message, advice string) {
+	text := e.print(list.node())
+	if e.Message == "Value is not object coercible" {
+		return fmt.Sprintf("Cannot destructure an element of %s as it is undefined or null.", text), ""
+	}
+	message, advice = e.notIterable(list)
+	head, _ := loop.Into.(*ast.ForDeclaration)
+	if head == nil {
+		return message, advice
+	}
+	if _, pattern := head.Target.(ast.Pattern); !pattern {
+		return message, advice
+	}
+	switch values := e.values(list); {
+	case len(values) == 0 && e.diagnose(list).reason == "":
+		return text + " or one of its elements is not iterable", ""
+	case len(values) > 0 && !slices.ContainsFunc(values, func(value goja.Value) bool { return !e.isIterable(value) }):
+		return "An element of " + text + " is not iterable", fmt.Sprintf("%s is %s.", text, e.describe(values[0]))
+	}
+	return message, advice
 }
 
 func (e *explainer) badParameter() (message, advice string) {

@@ -19,7 +19,7 @@ func (e *explainer) undeclared(name string) string {
 	source.Inspect(e.Program.Tree, func(node ast.Node) bool {
 		source.Bindings(node, func(b source.Binding) {
 			if e.Program.Spelling(b.Name) == name && elsewhere == 0 {
-				elsewhere = e.Program.Line(b.Name.Idx)
+				elsewhere, _ = e.Program.Locate(b.Name.Idx)
 			}
 		})
 		return elsewhere == 0
@@ -37,7 +37,7 @@ func (e *explainer) undeclared(name string) string {
 	for _, scope := range slices.Backward(e.path) {
 		source.Bindings(scope, func(b source.Binding) {
 			// A variable cannot be meant in its own initialiser.
-			if e.Program.Line(b.Name.Idx) > 0 && (isFunctionNode(b.From) || !slices.Contains(e.path, ast.Node(b.From))) {
+			if line, _ := e.Program.Locate(b.Name.Idx); line > 0 && (isFunctionNode(b.From) || !slices.Contains(e.path, ast.Node(b.From))) {
 				declared = append(declared, e.Program.Spelling(b.Name))
 			}
 		})

@@ -292,6 +292,8 @@ func emptyResult(call *ast.CallExpression) diagnosis {
 		return diagnosis{"undefined", method + " found nothing."}
 	case "match", "exec":
 		return diagnosis{"null", "The pattern did not match."}
+	case "get":
+		return diagnosis{reason: "get found nothing under that key."}
 	case "forEach":
 		return diagnosis{"undefined", "forEach returns nothing: use map."}
 	}

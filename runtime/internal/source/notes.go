@@ -15,12 +15,12 @@ const programName = "<program>"
 // addNotes has the program keep some variables' values as properties of its own function, where
 // they can be read after a failure: goja shows nothing of a function's variables.
 //
-// Only code that runs once, or that has just awaited, takes notes, so they cost no measurable time.
+// Only code that runs once, has just awaited or is about to throw takes notes, so they cost no measurable time.
 // A variable that is set in several places gets none, so a note does not hold on to a value that
 // the program let go of.
 func addNotes(function *ast.FunctionLiteral) {
 	type candidate struct {
-		variable string // empty for a pattern
+		variable string // empty if the value goes to no one variable
 		value    *ast.Expression
 		declares bool
 	}
@@ -40,6 +40,10 @@ func addNotes(function *ast.FunctionLiteral) {
 				if assignments[name]++; isAwait(n.Right) {
 					candidates = append(candidates, candidate{name, &n.Right, false})
 				}
+			}
+		case *ast.ThrowStatement:
+			if _, made := n.Argument.(*ast.NewExpression); !made {
+				candidates = append(candidates, candidate{"", &n.Argument, true})
 			}
 		case *ast.ForOfStatement:
 			if repeats = true; isAwait(n.Source) {

@@ -86,11 +86,7 @@ func Compile(text string) (*Program, error) {
 // Position turns the position of a stack frame in Code into the model's own. Both count from 1,
 // and the column counts UTF-16 units as in Node. It is 0, 0 for code that the model did not write.
 func (p *Program) Position(line, column int) (int, int) {
-	at := p.Index(line, column)
-	if at == 0 {
-		return 0, 0
-	}
-	return p.lines.position(int(at) - 1)
+	return p.Locate(p.Index(line, column))
 }
 
 // Index turns the position of a stack frame in Code into a position in Tree, or 0 if it has none.
@@ -113,11 +109,10 @@ func (p *Program) Spelling(name *ast.Identifier) string {
 	return spelling
 }
 
-// Line returns the model's line for a position in Tree, or 0 for code that the model did not write.
-func (p *Program) Line(at file.Idx) int {
-	if at < 1 || int(at) > len(p.text) {
-		return 0
+// Locate returns the model's line and column for a position in Tree, or zeros for code that the model did not write.
+func (p *Program) Locate(at file.Idx) (line, column int) {
+	if at < 1 || int(at) > len(p.text)+1 {
+		return 0, 0
 	}
-	line, _ := p.lines.position(int(at) - 1)
-	return line
+	return p.lines.position(int(at) - 1)
 }

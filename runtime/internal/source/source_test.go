@@ -230,6 +230,7 @@ func TestErrors(t *testing.T) {
 		"return 'a\nb'":                      "line 1:10: Unterminated string literal. A string in quotes",
 		"return “a”":                         "line 1:8: Unexpected \"“\". Use straight quotes",
 		`f();\nreturn 1`:                     "line 1:6: Syntax error \"n\". The program holds",
+		"f({ a: 1\n b: 2 })":                 `line 2:2: Expected "}" but found "b" (a comma is missing`,
 		"namespace A {}":                     `line 1:11: Expected ";" but found "A". A TypeScript namespace`,
 		"import { a from 'a'":                "line 1:",
 		"f(); /(/":                           "line 1:",

@@ -66,7 +66,11 @@ func (c *compiler) explain(tokens []lexeme, failed *failure) *Error {
 			return c.errorAt(last.end-1, "Unexpected end of the program: this %q is never closed", bracket)
 		}
 		if closing := map[string]string{"(": ")", "[": "]", "{": "}"}[bracket]; strings.HasPrefix(failed.Message, `Expected "`+closing+`"`) {
-			failed.Message += fmt.Sprintf(" (the %q on line %d is still open)", bracket, line)
+			if strings.IndexAny(c.text[failed.offset:], ";)]}") == 0 {
+				failed.Message += fmt.Sprintf(" (the %q on line %d is still open)", bracket, line)
+			} else {
+				failed.Message += fmt.Sprintf(" (a comma is missing, or the %q on line %d is still open)", bracket, line)
+			}
 		}
 	}
 	if atEnd {

@@ -52,6 +52,9 @@ func (m *Machine) describeThrown(exception *goja.Exception, fault *wire.Fault) {
 	object, ok := thrown.(*goja.Object)
 	if !ok || object.ClassName() != "Error" {
 		fault.Message = "Uncaught " + node.Format(m.realm, []goja.Value{thrown})
+		if fault.Line == 0 {
+			fault.Line, fault.Column = hint.Thrower(m.realm.Runtime, m.program, thrown)
+		}
 		return
 	}
 	fault.Message = object.String()
