@@ -59,7 +59,7 @@ func (c *Codec) revive(reviver realm.Native, holder *goja.Object, key string, de
 			panic(c.realm.Errorf("RangeError", "Maximum call stack size exceeded"))
 		}
 		var keys []string
-		if c.array(object) {
+		if isArray(object) {
 			for i := range object.Get("length").ToInteger() {
 				keys = append(keys, strconv.FormatInt(i, 10))
 			}
@@ -87,7 +87,7 @@ func (c *Codec) stringify(call goja.FunctionCall) goja.Value {
 	if e.replacer = realm.Callable(call.Argument(1)); e.replacer != nil {
 		holder = c.realm.NewObject()
 		define(holder, "", call.Argument(0))
-	} else if list, ok := call.Argument(1).(*goja.Object); ok && c.array(list) {
+	} else if list, ok := call.Argument(1).(*goja.Object); ok && isArray(list) {
 		e.only = keyList(list)
 	}
 	if !e.member(holder, "", -1, call.Argument(0)) {

@@ -38,7 +38,6 @@ type Codec struct {
 	interns [256]interned
 
 	yes, no    goja.Value
-	isArray    realm.Native
 	stockParse realm.Native
 	// drained holds what iterators gave, since a run's value may be encoded twice.
 	drained   map[*goja.Object][]goja.Value
@@ -49,7 +48,6 @@ type Codec struct {
 // New returns the codec of a realm whose program has not started, and makes it the realm's JSON.
 func New(r *realm.Realm) *Codec {
 	c := &Codec{realm: r, yes: r.ToValue(true), no: r.ToValue(false)}
-	c.isArray = realm.Callable(r.Get("Array").(*goja.Object).Get("isArray"))
 	json := r.Get("JSON").(*goja.Object)
 	c.stockParse = realm.Callable(json.Get("parse"))
 	r.Method(json, "parse", 2, c.parse)

@@ -126,7 +126,7 @@ func (e *encoder) object(object *goja.Object, key string) bool {
 	switch {
 	case exported == recordType && e.replacer == nil && e.only == nil && object.Export().(*record).edited == nil:
 		e.record(object, object.Export().(*record))
-	case e.array(object):
+	case isArray(object):
 		e.items(object)
 	case e.mode != standard && e.beyondJSON(object):
 	case e.only != nil:
@@ -153,12 +153,12 @@ func (e *encoder) enter(object *goja.Object, key string) {
 	e.open = append(e.open, object)
 }
 
-// array is Array.isArray.
-func (c *Codec) array(object *goja.Object) bool {
-	if object.ExportType() == proxyType {
-		return c.isArray(goja.FunctionCall{Arguments: []goja.Value{object}}).ToBoolean()
+// isArray is Array.isArray.
+func isArray(object *goja.Object) bool {
+	for object != nil && object.ExportType() == proxyType {
+		object = object.Export().(goja.Proxy).Target()
 	}
-	return object.ClassName() == "Array"
+	return object != nil && object.ClassName() == "Array"
 }
 
 func (e *encoder) items(array *goja.Object) {

@@ -79,8 +79,8 @@ func (m *Machine) describeThrown(exception *goja.Exception, fault *wire.Fault) {
 	if cause := object.Get("cause"); cause != nil && !goja.IsUndefined(cause) {
 		fault.Message += "\ncause: " + cause.String()
 	}
-	// The host knows more than the hints about a tool that is not there.
-	if missing.Missing != "" && fault.Kind == "exception" {
+	// The host knows more than the hints about a tool that is not there, but a bare name may be a variable.
+	if missing.Missing != "" && fault.Kind == "exception" && (len(missing.Path) > 1 || fault.Hint == "") {
 		if name := missing.Path[len(missing.Path)-1]; strings.Contains(object.String(), name) {
 			fault.Hint = missing.Missing
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/codemode/codemode/runtime/internal/ecma"
+	"github.com/codemode/codemode/runtime/internal/fast"
 	"github.com/codemode/codemode/runtime/internal/node"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
@@ -14,6 +15,7 @@ import (
 var libraries = sync.OnceValue(func() []*realm.Library {
 	return []*realm.Library{
 		ownLibrary(),
+		fast.Library,
 		ecma.Library,
 		node.Library,
 	}

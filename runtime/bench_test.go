@@ -1,0 +1,124 @@
+package runtime_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/codemode/codemode/bridge"
+	"github.com/codemode/codemode/runtime"
+)
+
+type benchArgs struct {
+	N     int `json:"n,omitempty"`
+	Size  int `json:"size,omitempty"`
+	Lines int `json:"lines,omitempty"`
+	Count int `json:"count,omitempty"`
+}
+
+type benchMember struct {
+	ID   int    `json:"id"`
+	Name string `json:"name"`
+	City string `json:"city,omitempty"`
+}
+
+type benchOrder struct {
+	ID       int         `json:"id"`
+	Status   string      `json:"status"`
+	Cents    int         `json:"cents"`
+	Created  string      `json:"created"`
+	Note     string      `json:"note"`
+	Tags     []string    `json:"tags"`
+	Customer benchMember `json:"customer"`
+}
+
+func pick(i int, choices ...string) string { return choices[(i*7+i>>3)%len(choices)] }
+
+func rows[T any](count int, row func(i int) T) []T {
+	all := make([]T, count)
+	for i := range all {
+		all[i] = row(i)
+	}
+	return all
+}
+
+// built makes a tool that builds each result once, so that a run times the runtime.
+func built[T any](name string, build func(benchArgs) T) runtime.Tool {
+	var results sync.Map
+	return must(bridge.Func(name, name, func(_ context.Context, in benchArgs) (T, error) {
+		result, ok := results.Load(in)
+		if !ok {
+			result, _ = results.LoadOrStore(in, build(in))
+		}
+		return result.(T), nil
+	}))
+}
+
+// benchTools are those of testdata/bench/tools.mjs.
+func benchTools() []runtime.Tool {
+	ping := func(delay time.Duration) func(context.Context, benchArgs) (map[string]int, error) {
+		return func(_ context.Context, in benchArgs) (map[string]int, error) {
+			time.Sleep(delay)
+			return map[string]int{"n": in.N}, nil
+		}
+	}
+	return []runtime.Tool{
+		must(bridge.Func("ping", "ping", ping(0))),
+		must(bridge.Func("slow", "slow", ping(20*time.Millisecond))),
+		built("team", func(in benchArgs) []benchMember {
+			return rows(in.Size, func(i int) benchMember { return benchMember{ID: i, Name: fmt.Sprint("member-", i)} })
+		}),
+		built("log", func(in benchArgs) string {
+			return strings.Join(rows(in.Lines, func(i int) string {
+				return fmt.Sprintf(`{"result":"%s","text":"我是第%d行"}`+"\n", pick(i, "success", "failed", "success", "warning", "success"), i+1)
+			}), "")
+		}),
+		built("orders", func(in benchArgs) []benchOrder {
+			return rows(in.Count, func(i int) benchOrder {
+				return benchOrder{
+					ID: i, Status: pick(i, "approved", "pending", "approved", "rejected", "approved"), Cents: i * 7919 % 50000,
+					Created: fmt.Sprintf("2026-03-%02dT10:00:00Z", 1+i%28), Tags: []string{"web", pick(i, "new", "repeat", "gift")},
+					Note:     fmt.Sprintf("Order %d, shipped in two parcels and signed for at the front desk", i),
+					Customer: benchMember{i % 977, fmt.Sprint("customer-", i%977), pick(i, "Lyon", "Osaka", "Quito", "Perth", "Tartu", "Accra")},
+				}
+			})
+		}),
+	}
+}
+
+// BenchmarkPrograms times the programs of the comparison with other runtimes.
+// CODEMODE_IN_PROCESS=1 runs them where -cpuprofile can see the VM.
+func BenchmarkPrograms(b *testing.B) {
+	engine := newEngine(b, runtime.Options{Tools: benchTools(), InProcess: os.Getenv("CODEMODE_IN_PROCESS") != ""})
+	for _, program := range []struct{ name, want string }{
+		{"calls_1000", `499500`},
+		{"expenses", `[{"name":"member-3","spent":1457000},{"name":"member-4","spent":1457000},{"name":"member-10","spent":1457000}]`},
+		{"fan_out", `276`},
+		{"grep_10k", `["9985","9990","9997"]`},
+		{"hot_loop", `256782`},
+		{"log_100k", `{"success":60000,"failed":20000,"warning":20000}`},
+		{"log_10k", `{"success":6000,"failed":2000,"warning":2000}`},
+		{"one_call", `42`},
+		{"reshape_2k", `[375306,101,543]`},
+		{"rows_20k", `[["Tartu",56485000],["Osaka",56465000],["Lyon",55749250]]`},
+	} {
+		source := string(must(os.ReadFile("../testdata/bench/programs/" + program.name + ".js")))
+		b.Run(program.name, func(b *testing.B) {
+			for b.Loop() {
+				wantValue(b, engine, source, program.want)
+			}
+		})
+	}
+}
+
+func BenchmarkEmptyRun(b *testing.B) {
+	engine := newEngine(b, runtime.Options{InProcess: os.Getenv("CODEMODE_IN_PROCESS") != ""})
+	b.ReportAllocs()
+	for b.Loop() {
+		wantValue(b, engine, "return 1", "1")
+	}
+}
