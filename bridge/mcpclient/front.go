@@ -44,10 +44,31 @@ func (t *tap) elicit(ctx context.Context, request *mcp.ElicitRequest) (*mcp.Elic
 	if x.front == nil || x.front.Elicit == nil {
 		return nil, errors.New("there is no user here to answer the server's question")
 	}
-	asking, cancel := context.WithCancel(x.ctx)
+	asking, cancel := context.WithCancel(context.WithValue(x.ctx, questionKey{}, t.keyOf(x, request.Params)))
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
 	return x.front.Elicit(asking, request.Params)
+}
+
+type questionKey struct{}
+
+// QuestionKey gives the key under which a server asked, from the context of a call to Front.Elicit.
+// It is empty before protocol 2026-07-28, whose questions have none.
+func QuestionKey(ctx context.Context) string {
+	key, _ := ctx.Value(questionKey{}).(string)
+	return key
+}
+
+// keyOf goes by the question's text, since the SDK does not tell its handler the key.
+func (t *tap) keyOf(x *exchange, question *mcp.ElicitParams) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for key, request := range members(members(x.asking)["inputRequests"]) {
+		if unquote(members(members(request)["params"])["message"]) == question.Message {
+			return key
+		}
+	}
+	return ""
 }
 
 // asker finds a call whose user the question is meant for.

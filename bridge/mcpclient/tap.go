@@ -35,6 +35,7 @@ type exchange struct {
 	id         jsonrpc.ID // of the latest request
 	deliveries int
 	questions  []jsonrpc.ID // that came on this exchange's own stream
+	asking     []byte       // the latest result that asked for input
 	reports    reportQueue
 	outcome    outcome
 }
@@ -152,8 +153,10 @@ func (t *tap) receive(m message, owner *exchange) jsonrpc.Message {
 		if response.Error = m.refusal; x != nil {
 			x.outcome.refusal = m.refusal
 		}
-	case x == nil || m.result.needsInput:
+	case x == nil:
 		response.Result = m.result.raw
+	case m.result.needsInput:
+		x.asking, response.Result = m.result.raw, m.result.raw
 	case x.method == methodList:
 		x.outcome.result, response.Result = m.result, headerTools(m.result.raw)
 	default:

@@ -42,10 +42,7 @@ func (g *Gateway) withNotes(handle handler) mcp.ToolHandler {
 
 // begin starts a job and follows it. The work gets the request's values, but not its end.
 func (g *Gateway) begin(ctx context.Context, req *mcp.CallToolRequest, j *job, work func(context.Context) *mcp.CallToolResult) *mcp.CallToolResult {
-	front := mcpclient.Front{Caller: j.caller}
-	if j.caller == "" { // With no token to go by, one session is one user.
-		front.Caller = fmt.Sprintf("session %p", req.Session)
-	}
+	front := mcpclient.Front{Caller: "caller " + j.caller} // The caller "" is one user too.
 	if req.Params.GetProgressToken() != nil {
 		front.Progress = j.report
 	}
@@ -101,7 +98,7 @@ func (g *Gateway) await(ctx context.Context, req *mcp.CallToolRequest, j *job, r
 	}
 	notifier := progressNotifier{req: req, job: j}
 	for {
-		switch open := j.openQuestions(); {
+		switch open := j.openQuestions(req.Params.InputResponses); {
 		case len(open) == 0:
 		case req.ProtocolVersion() < sessionlessProtocol:
 			askInSession(ctx, req.Session, open)

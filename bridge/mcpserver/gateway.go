@@ -15,9 +15,11 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode/bridge/mcpclient"
@@ -74,7 +76,21 @@ func New(engine *runtime.Engine, version string, options *Options) *Gateway {
 	server := mcp.NewServer(&mcp.Implementation{Name: "codemode", Version: version}, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 	})
+	server.AddReceivingMiddleware(toolsOnly)
 	return Add(server, engine, options)
+}
+
+// toolsOnly refuses the lists that the SDK would answer although we do not declare them, as the sessionless
+// protocol requires. Older clients often ask regardless, and keep their empty lists.
+func toolsOnly(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if strings.HasPrefix(method, "prompts/") || strings.HasPrefix(method, "resources/") {
+			if req, ok := req.(interface{ ProtocolVersion() string }); ok && req.ProtocolVersion() >= sessionlessProtocol {
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "this server offers tools only"}
+			}
+		}
+		return next(ctx, method, req)
+	}
 }
 
 // Add puts execute, search and the direct tools on server, and keeps them in step with the engine's catalog

@@ -29,7 +29,7 @@ type job struct {
 	calls     int
 	writes    []runtime.Call
 	questions []*question
-	asks      int // questions ever asked; numbers them
+	keys      map[string]bool // of every question so far
 
 	// The rest is guarded by the jobTable's lock.
 	state     jobState

@@ -13,6 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/codemode/codemode/bridge/mcpclient"
 )
 
 const (
@@ -67,8 +69,7 @@ func (j *job) ask(ctx context.Context, params *mcp.ElicitParams) (*mcp.ElicitRes
 	defer cancel()
 	q := &question{params: params, ctx: ctx, reply: make(chan answer, 1)}
 	j.mu.Lock()
-	j.asks++
-	q.key = "question-" + strconv.Itoa(j.asks)
+	q.key = j.unusedKey(cmp.Or(mcpclient.QuestionKey(ctx), "question"))
 	j.questions = append(j.questions, q)
 	j.mu.Unlock()
 	defer j.closeQuestion(q)
@@ -87,12 +88,34 @@ func (j *job) ask(ctx context.Context, params *mcp.ElicitParams) (*mcp.ElicitRes
 	}
 }
 
-func (j *job) openQuestions() []*question {
+// unusedKey keeps the server's own key if it can. No two of a job's questions share one, or an answer that is
+// sent twice would settle a question that the user never saw.
+func (j *job) unusedKey(wanted string) string {
+	key := wanted
+	for n := len(j.keys); j.keys[key]; n++ {
+		key = wanted + "-" + strconv.Itoa(n)
+	}
+	if j.keys == nil {
+		j.keys = map[string]bool{}
+	}
+	j.keys[key] = true
+	return key
+}
+
+// openQuestions hands out the answers that a request has brought, and returns the questions that are left.
+func (j *job) openQuestions(answers mcp.InputResponseMap) []*question {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.finished() {
 		return nil
 	}
+	j.questions = slices.DeleteFunc(j.questions, func(q *question) bool {
+		result, answered := answers[q.key].(*mcp.ElicitResult)
+		if answered {
+			q.answer(answer{result: result})
+		}
+		return answered
+	})
 	return slices.Clone(j.questions)
 }
 
@@ -138,12 +161,6 @@ func (g *Gateway) resume(ctx context.Context, req *mcp.CallToolRequest) (*mcp.Ca
 	}
 	if j == nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "requestState names no call that waits for an answer: it may have ended or expired"}
-	}
-	for _, q := range j.openQuestions() {
-		if result, ok := req.Params.InputResponses[q.key].(*mcp.ElicitResult); ok {
-			j.closeQuestion(q) // The asker wakes later, and the question must not go out again meanwhile.
-			q.answer(answer{result: result})
-		}
 	}
 	return g.follow(ctx, req, j, round), nil
 }

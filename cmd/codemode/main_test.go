@@ -1,6 +1,7 @@
 package main
 
 import (
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,6 +27,7 @@ func TestScripts(t *testing.T) { runScripts(t, "testdata", nil) }
 //	resave FILE ENCODING      save FILE again as Windows might, in ENCODING-FILE
 //	start NAME PROGRAM ARG... start a server, with its output in NAME.log
 //	await NAME REGEXP [VAR]   wait for a line of that output, and put its first group in VAR
+//	freeport VAR              put a free loopback address in VAR
 //	halt NAME                 send the server SIGTERM, and expect it to exit with status 0
 func runScripts(t *testing.T, dir string, variables map[string]string) {
 	testscript.Run(t, testscript.Params{
@@ -41,7 +43,8 @@ func runScripts(t *testing.T, dir string, variables map[string]string) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": expectStatus, "resave": resave, "start": startServer, "await": awaitLine, "halt": haltServer,
+			"status": expectStatus, "resave": resave,
+			"start": startServer, "await": awaitLine, "freeport": freePort, "halt": haltServer,
 		},
 	})
 }
@@ -81,7 +84,7 @@ func startServer(ts *testscript.TestScript, _ bool, args []string) {
 	defer log.Close()
 	cmd := exec.Command(args[1], args[2:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = ts.MkAbs("."), log, log
-	for _, name := range []string{"PATH", "HOME", "TMPDIR", "SYSTEMROOT", "XDG_STATE_HOME", tokenVariable} {
+	for _, name := range []string{"PATH", "HOME", "TMPDIR", "SYSTEMROOT", "XDG_STATE_HOME", "FIXTURES", tokenVariable} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	ts.Check(cmd.Start())
@@ -105,6 +108,13 @@ func awaitLine(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Fatalf("%s never came:\n%s", args[1], ts.ReadFile(log))
+}
+
+func freePort(ts *testscript.TestScript, _ bool, args []string) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	ts.Check(err)
+	ts.Setenv(args[0], listener.Addr().String())
+	ts.Check(listener.Close())
 }
 
 func haltServer(ts *testscript.TestScript, _ bool, args []string) {
