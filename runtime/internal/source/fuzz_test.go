@@ -19,6 +19,10 @@ func FuzzCompile(f *testing.F) {
 		"import json\ndef main():\n  print(f'{1}') # 🚀\u2028",
 	} {
 		f.Add(seed)
+		// A model that runs out of tokens sends the start of a program.
+		for end := range seed {
+			f.Add(seed[:end])
+		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		lineCount := len(newLines(strings.ToValidUTF8(text, "")).starts)

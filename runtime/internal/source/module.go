@@ -20,21 +20,24 @@ const importHelpers = `var __importModule = (name, part) => {
 	if (part === "default") return module?.__esModule && "default" in module ? module.default : module;
 	if (part === "*" && !("default" in Object(module))) Reflect.defineProperty(Object(module), "default", { value: module });
 	return module;
-}, __importLater = async name => __importModule(name, "*"), __importMeta = {
-	main: true,
-	get filename() { return globalThis.process?.argv?.[1] ?? "/` + FileName + `"; },
-	get dirname() { return globalThis.process?.cwd?.() ?? "/"; },
-	get url() { return "file://" + this.filename; },
-};
+}, __importLater = async name => __importModule(name, "*");
+`
+
+// metaHelper stands for import.meta. Programs compare its path with process.argv[1] to learn whether they are the main module.
+const metaHelper = `var __importMeta = (process => {
+	const dirname = process?.cwd() ?? "/", filename = (dirname === "/" ? "" : dirname) + "/` + FileName + `";
+	if (process) process.argv[1] = filename;
+	return { main: true, dirname, filename, url: "file://" + filename };
+})(globalThis.process);
 `
 
 // module is what it takes to turn a module into the body of a function.
 type module struct {
-	tokens        []lexeme
-	edits         []edit // in order
-	hoisted       []edit // declarations that stand for the imports
-	defaultExport string
-	needsHelpers  bool
+	tokens            []lexeme
+	edits             []edit // in order
+	hoisted           []edit // declarations that stand for the imports
+	defaultExport     string
+	imports, usesMeta bool
 }
 
 // readModule leaves alone what it cannot read, so that the parser reports it.
@@ -44,11 +47,11 @@ func readModule(tokens []lexeme) *module {
 		t, next := tokens[i], m.at(i+1)
 		switch {
 		case t.kind == js.ImportToken && next.kind == js.DotToken && m.at(i+2).text == "meta":
-			m.needsHelpers = true
+			m.usesMeta = true
 			m.replace(t.start, m.at(i+2).end, "__importMeta")
 		case t.kind == js.ImportToken && next.kind == js.OpenParenToken:
 			if !m.namesMethod(i) {
-				m.needsHelpers = true
+				m.imports = true
 				m.replace(t.start, t.end, importHelper)
 			}
 		case t.depth > 0:
@@ -74,11 +77,14 @@ func (m *module) replace(start, end int, text string) {
 	m.edits = append(m.edits, edit{start, end, text})
 }
 
-func (m *module) helpers() string {
-	if m.needsHelpers {
-		return importHelpers
+func (m *module) helpers() (code string) {
+	if m.imports {
+		code += importHelpers
 	}
-	return ""
+	if m.usesMeta {
+		code += metaHelper
+	}
+	return code
 }
 
 // readAmbient drops declare namespace a.b { … }, which holds types only, and which esbuild refuses in a function.
@@ -131,7 +137,10 @@ func (m *module) declaredName(i int) (int, bool) {
 }
 
 // specifier is one name in the braces of an import or an export.
-type specifier struct{ name, as string }
+type specifier struct {
+	name, as string
+	kind     js.TokenType // of name
+}
 
 // readSpecifiers reads { a, b as c, type D }, less the types, and returns the index after it.
 func (m *module) readSpecifiers(open int) (list []specifier, next int, ok bool) {
@@ -144,7 +153,7 @@ func (m *module) readSpecifiers(open int) (list []specifier, next int, ok bool) 
 		if !js.IsIdentifierName(m.at(i).kind) && m.at(i).kind != js.StringToken {
 			return nil, 0, false
 		}
-		s := specifier{m.at(i).text, m.at(i).text}
+		s := specifier{m.at(i).text, m.at(i).text, m.at(i).kind}
 		if i++; m.at(i).kind == js.AsToken {
 			s.as = m.at(i + 1).text
 			i += 2
@@ -214,7 +223,7 @@ func (m *module) readImport(start int) int {
 		return start
 	}
 	hoist := func(text string) {
-		m.needsHelpers = true
+		m.imports = true
 		m.hoisted = append(m.hoisted, edit{start: m.at(start).start, text: text})
 	}
 	if bare {
@@ -281,6 +290,9 @@ func (m *module) readExport(start int) int {
 		}
 		for _, s := range list {
 			if s.as == "default" {
+				if !js.IsIdentifier(s.kind) {
+					return start
+				}
 				m.defaultExport = s.name
 			}
 		}

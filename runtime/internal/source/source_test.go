@@ -231,6 +231,7 @@ func TestErrors(t *testing.T) {
 		"return “a”":                         "line 1:8: Unexpected \"“\". Use straight quotes",
 		`f();\nreturn 1`:                     "line 1:6: Syntax error \"n\". The program holds",
 		"f({ a: 1\n b: 2 })":                 `line 2:2: Expected "}" but found "b" (a comma is missing`,
+		"export { const as default }":        `line 1:1: Unexpected "export"`,
 		"namespace A {}":                     `line 1:11: Expected ";" but found "A". A TypeScript namespace`,
 		"import { a from 'a'":                "line 1:",
 		"f(); /(/":                           "line 1:",
