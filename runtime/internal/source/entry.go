@@ -214,8 +214,7 @@ func (e *entry) uncalled(last int) string {
 // uses reports whether the program names a top-level function outside its declaration and its export.
 func (e *entry) uses(name string) bool {
 	used := false
-	var visit func(ast.Node) bool
-	visit = func(node ast.Node) bool {
+	visit := func(node ast.Node) bool {
 		if b, ok := node.(*ast.Binding); ok && b.Initializer == e.functions[name] || node == ast.Node(e.functions[name]) {
 			return false
 		}

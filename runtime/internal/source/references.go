@@ -188,10 +188,8 @@ func (r *resolver) under(flag *bool, node ast.Node) {
 
 // condition visits an expression that decides a branch.
 func (r *resolver) condition(test ast.Expression) {
-	if test != nil {
-		r.markCondition(test)
-		r.under(&r.testing, test)
-	}
+	r.markCondition(test)
+	r.under(&r.testing, test)
 }
 
 func (r *resolver) markCondition(test ast.Node) {
@@ -232,6 +230,10 @@ func (r *resolver) extended(object ast.Node) {
 }
 
 func (r *resolver) resolve(node ast.Node) {
+	if test := testOf(node); test != nil {
+		r.branch(node, test)
+		return
+	}
 	switch n := node.(type) {
 	case *ast.Identifier, *ast.DotExpression, *ast.BracketExpression:
 		if r.add(n, nil) {
@@ -263,21 +265,6 @@ func (r *resolver) resolve(node ast.Node) {
 		}
 		r.visit(n.Right)
 		return
-	case *ast.ConditionalExpression:
-		r.branch(n, n.Test)
-		return
-	case *ast.IfStatement:
-		r.branch(n, n.Test)
-		return
-	case *ast.WhileStatement:
-		r.branch(n, n.Test)
-		return
-	case *ast.DoWhileStatement:
-		r.branch(n, n.Test)
-		return
-	case *ast.ForStatement:
-		r.branch(n, n.Test)
-		return
 	case *ast.AssignExpression:
 		r.assigned(n.Left)
 	case *ast.ForIntoExpression:
@@ -290,6 +277,22 @@ func (r *resolver) resolve(node ast.Node) {
 		}
 	}
 	Children(node, r.visit)
+}
+
+func testOf(node ast.Node) ast.Expression {
+	switch n := node.(type) {
+	case *ast.ConditionalExpression:
+		return n.Test
+	case *ast.IfStatement:
+		return n.Test
+	case *ast.WhileStatement:
+		return n.Test
+	case *ast.DoWhileStatement:
+		return n.Test
+	case *ast.ForStatement:
+		return n.Test
+	}
+	return nil
 }
 
 // branch visits the children of a node that has a condition among them.
