@@ -130,17 +130,10 @@ func TestResultOutlivesItsConnection(t *testing.T) {
 	if response, err := http.DefaultClient.Do(request); err == nil {
 		_ = response.Body.Close()
 	}
-	eventually(t, "only the session's own stream is open", func() bool {
-		open := 0
-		for range r.gateway.requests.Range {
-			open++
-		}
-		return open <= 1
-	})
-	close(r.release)
 
 	var next reply
 	eventually(t, "a note", func() bool { next = c.execute("return 1"); return next.text != "1" })
+	close(r.release)
 	c.call("execute", args{"wait": next.gives("have not had the result.*pay").id()}).gives("^released$")
 }
 

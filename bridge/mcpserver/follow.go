@@ -30,7 +30,7 @@ func (g *Gateway) withNotes(handle handler) mcp.ToolHandler {
 			}
 		}
 		// A question has no content, and beside structuredContent a client may drop the text.
-		if result.InputRequests != nil || result.StructuredContent != nil || g.disconnected(req) {
+		if result.InputRequests != nil || result.StructuredContent != nil || g.connection(req).Err() != nil {
 			return result, nil
 		}
 		if notes := g.jobs.takeNotes(ctx, callerOf(req), maxNotes, func(*job) bool { return true }); len(notes) > 0 {
@@ -74,20 +74,31 @@ func (g *Gateway) begin(ctx context.Context, req *mcp.CallToolRequest, j *job, w
 // follow relays a job's progress and questions until there is something to answer the request with.
 // round counts the questions that the client has already answered by sending this call again.
 func (g *Gateway) follow(ctx context.Context, req *mcp.CallToolRequest, j *job, round int) *mcp.CallToolResult {
-	result, state := g.await(ctx, req, j, round)
+	connection := g.connection(req)
+	result, state := g.await(ctx, connection.Done(), req, j, round)
 	switch {
 	case ctx.Err() != nil:
-		state = cancelled
-	case g.disconnected(req):
-		state = unanswered
-	case state == handedOff:
-		g.log(j, "handed off", "id", j.id)
+		g.jobs.leave(j, cancelled)
+	case connection.Err() != nil:
+		g.jobs.leave(j, unanswered)
+		// Some clients hang up first and cancel afterwards, which only a handler that is still there can hear.
+		select {
+		case <-j.done:
+		case <-ctx.Done():
+			if g.jobs.find(j.caller, j.tool, j.id) != nil {
+				g.jobs.leave(j, cancelled)
+			}
+		}
+	default:
+		g.jobs.leave(j, state)
+		if state == handedOff {
+			g.log(j, "handed off", "id", j.id)
+		}
 	}
-	g.jobs.leave(j, state)
 	return result
 }
 
-func (g *Gateway) await(ctx context.Context, req *mcp.CallToolRequest, j *job, round int) (*mcp.CallToolResult, jobState) {
+func (g *Gateway) await(ctx context.Context, hungUp <-chan struct{}, req *mcp.CallToolRequest, j *job, round int) (*mcp.CallToolResult, jobState) {
 	// A direct call has no argument to wait with, so it lasts as long as the client lets it.
 	var handOff, heartbeat <-chan time.Time
 	if j.isRun() {
@@ -118,6 +129,8 @@ func (g *Gateway) await(ctx context.Context, req *mcp.CallToolRequest, j *job, r
 			return stillRunning(j), handedOff
 		case <-ctx.Done():
 			return failure(errCancelled.Error() + "."), cancelled
+		case <-hungUp:
+			return failure("the connection was lost."), unanswered
 		case <-j.done:
 			notifier.flush(ctx)
 			result := *j.result // Notes and the SDK write to it, and other requests may get it too.

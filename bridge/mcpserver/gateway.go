@@ -64,7 +64,7 @@ type Gateway struct {
 	settleBy time.Time       // the end of StartupWait
 	stopped  context.Context // ends when no job is left
 	stop     context.CancelFunc
-	requests sync.Map // the ids of HTTP requests that are still connected
+	requests sync.Map // the context of each open request in an HTTP session, by id
 
 	listMu sync.Mutex
 	listed map[string]listing
@@ -115,7 +115,7 @@ func Add(server *mcp.Server, engine *runtime.Engine, options *Options) *Gateway 
 func (g *Gateway) Server() *mcp.Server { return g.server }
 
 // Shutdown refuses new runs and waits for those under way. Once ctx ends it cancels them, and their clients get
-// results that list the writes made so far. It leaves the engine open.
+// results that list the writes made so far. It leaves the engine open, and the tools on the server.
 func (g *Gateway) Shutdown(ctx context.Context) {
 	g.jobs.drain(ctx)
 	g.stop()

@@ -17,6 +17,7 @@ import (
 	"github.com/codemode/codemode/bridge/httpfront"
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/bridge/mcpconfig"
+	"github.com/codemode/codemode/fsshim"
 	"github.com/codemode/codemode/runtime"
 )
 
@@ -83,7 +84,10 @@ func newRigWithGrace(t *testing.T, w way, options *Options, grace time.Duration)
 			return runtime.Reply{}, ctx.Err()
 		}
 	}}
-	r.engine = newEngine(t, &runtime.Options{Tools: []runtime.Tool{pay, hold}})
+	r.engine = newEngine(t, &runtime.Options{
+		Tools:  []runtime.Tool{pay, hold},
+		Mounts: []fsshim.Mount{{Host: t.TempDir(), Guest: "/out", Writable: true}},
+	})
 	behind, err := mcpclient.Connect(t.Context(), r.engine.Catalog(), &mcpconfig.Config{Policy: mcpconfig.Policy{
 		Rules: mcpconfig.Rules{Both: []string{"*"}, Writes: []string{"liar"}},
 	}}, nil)

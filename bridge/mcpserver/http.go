@@ -44,26 +44,29 @@ func (g *Gateway) Mount(front *httpfront.Front) {
 			defer context.AfterFunc(g.stopped, cancel)() // These streams never end by themselves.
 		}
 		r = r.Clone(ctx)
+		if r.Header.Get("Mcp-Protocol-Version") >= sessionlessProtocol {
+			r.Header.Del(requestHeader)
+			sessionless.ServeHTTP(w, r)
+			return
+		}
 		id := rand.Text()
 		r.Header.Set(requestHeader, id)
-		g.requests.Store(id, nil)
+		g.requests.Store(id, ctx)
 		defer g.requests.Delete(id)
-
-		if r.Header.Get("Mcp-Protocol-Version") >= sessionlessProtocol {
-			sessionless.ServeHTTP(w, r)
-		} else {
-			inSession.ServeHTTP(w, r)
-		}
+		inSession.ServeHTTP(w, r)
 	}), g.Shutdown)
 }
 
-// disconnected reports whether the answer to req would be lost. In a session, a dropped connection does not
-// cancel the call.
-func (g *Gateway) disconnected(req *mcp.CallToolRequest) bool {
-	if req.Extra == nil {
-		return false
+// connection returns a context that ends when an answer can no longer reach the client that sent req.
+// That matters only in an HTTP session, where to hang up is not to cancel.
+func (g *Gateway) connection(req *mcp.CallToolRequest) context.Context {
+	if req.Extra == nil || req.Extra.Header.Get(requestHeader) == "" {
+		return context.Background()
 	}
-	id := req.Extra.Header.Get(requestHeader)
-	_, connected := g.requests.Load(id)
-	return id != "" && !connected
+	if ctx, open := g.requests.Load(req.Extra.Header.Get(requestHeader)); open {
+		return ctx.(context.Context)
+	}
+	gone, cancel := context.WithCancel(context.Background())
+	cancel()
+	return gone
 }

@@ -35,7 +35,7 @@ folder, and every command uses and refreshes them, even a server that is already
 				return usageError(cmd, "give --config FILE and the name of one of its servers")
 			}
 			if setup.stateDir == "" {
-				return errNoStateDir
+				return usageError(cmd, "there is no home folder to keep the login in: give --state FOLDER")
 			}
 			config, err := mcpconfig.Load(setup.configPath)
 			if err != nil {

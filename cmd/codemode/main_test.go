@@ -16,7 +16,9 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"codemode": main, "shop": serveShop, "mcp-call": callTool})
+	testscript.Main(m, map[string]func(){
+		"codemode": main, "shop": serveShop, "guarded-shop": serveGuardedShop, "mcp-call": callTool, "browse": browse,
+	})
 }
 
 func TestScripts(t *testing.T) { runScripts(t, "testdata", nil) }
@@ -28,7 +30,8 @@ func TestScripts(t *testing.T) { runScripts(t, "testdata", nil) }
 //	start NAME PROGRAM ARG... start a server, with its output in NAME.log
 //	await NAME REGEXP [VAR]   wait for a line of that output, and put its first group in VAR
 //	freeport VAR              put a free loopback address in VAR
-//	halt NAME                 send the server SIGTERM, and expect it to exit with status 0
+//	join NAME                 expect it to exit with status 0
+//	halt NAME                 send it SIGTERM, and join it
 func runScripts(t *testing.T, dir string, variables map[string]string) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 dir,
@@ -44,7 +47,7 @@ func runScripts(t *testing.T, dir string, variables map[string]string) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": expectStatus, "resave": resave,
-			"start": startServer, "await": awaitLine, "freeport": freePort, "halt": haltServer,
+			"start": startServer, "await": awaitLine, "freeport": freePort, "halt": haltServer, "join": joinServer,
 		},
 	})
 }
@@ -84,7 +87,7 @@ func startServer(ts *testscript.TestScript, _ bool, args []string) {
 	defer log.Close()
 	cmd := exec.Command(args[1], args[2:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = ts.MkAbs("."), log, log
-	for _, name := range []string{"PATH", "HOME", "TMPDIR", "SYSTEMROOT", "XDG_STATE_HOME", "FIXTURES", tokenVariable} {
+	for _, name := range []string{"PATH", "HOME", "TMPDIR", "SYSTEMROOT", "XDG_STATE_HOME", "FIXTURES", "SHOP_URL", tokenVariable} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	ts.Check(cmd.Start())
@@ -118,9 +121,12 @@ func freePort(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func haltServer(ts *testscript.TestScript, _ bool, args []string) {
-	cmd := servers(ts)[args[0]]
-	ts.Check(cmd.Process.Signal(syscall.SIGTERM))
-	if err := cmd.Wait(); err != nil {
+	ts.Check(servers(ts)[args[0]].Process.Signal(syscall.SIGTERM))
+	joinServer(ts, false, args)
+}
+
+func joinServer(ts *testscript.TestScript, _ bool, args []string) {
+	if err := servers(ts)[args[0]].Wait(); err != nil {
 		ts.Fatalf("%v:\n%s", err, ts.ReadFile(args[0]+".log"))
 	}
 }

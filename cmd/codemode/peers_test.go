@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"log"
 	"net/http"
+	"net/http/httptest"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -14,6 +16,54 @@ import (
 
 // serveShop is the command "shop": an MCP server on stdio.
 func serveShop() {
+	if err := newShop().Run(context.Background(), &mcp.StdioTransport{}); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// serveGuardedShop is the command "guarded-shop": the same over HTTP, behind an authorization server that
+// lets everyone in. It prints its address.
+func serveGuardedShop() {
+	mux, shop := http.NewServeMux(), newShop()
+	base := httptest.NewServer(mux).URL
+	for path, body := range map[string]string{
+		"/.well-known/oauth-protected-resource/mcp": `{"resource": "BASE/mcp", "authorization_servers": ["BASE"]}`,
+		"/.well-known/oauth-authorization-server": `{"issuer": "BASE", "authorization_endpoint": "BASE/authorize", "token_endpoint": "BASE/token",
+			"registration_endpoint": "BASE/register", "response_types_supported": ["code"], "code_challenge_methods_supported": ["S256"]}`,
+		"/register": `{"client_id": "client"}`,
+		"/token":    `{"access_token": "granted", "token_type": "Bearer"}`,
+	} {
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(w, strings.ReplaceAll(body, "BASE", base))
+		})
+	}
+	mux.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, r.FormValue("redirect_uri")+"?code=code&state="+r.FormValue("state"), http.StatusFound)
+	})
+	serve := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return shop }, nil)
+	mux.HandleFunc("/mcp", func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer granted" {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		serve.ServeHTTP(w, r)
+	})
+	fmt.Println(base + "/mcp")
+	select {}
+}
+
+// browse is the command "browse URL": a user's browser.
+func browse() {
+	response, err := http.Get(os.Args[1])
+	if err != nil {
+		log.Fatal(err)
+	}
+	_ = response.Body.Close()
+}
+
+func newShop() *mcp.Server {
 	type pair struct {
 		A int `json:"a"`
 		B int `json:"b"`
@@ -38,9 +88,7 @@ func serveShop() {
 			}
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "ordered " + in.Item}}}, nil, nil
 		})
-	if err := server.Run(context.Background(), &mcp.StdioTransport{}); err != nil {
-		log.Fatal(err)
-	}
+	return server
 }
 
 // callTool is the command "mcp-call URL TOKEN TOOL ARGUMENTS". It prints the result's text.

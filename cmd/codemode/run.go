@@ -61,9 +61,8 @@ The program's console output goes to standard error. The exit status is 1 when t
 }
 
 func printResult(result *runtime.Result) error {
-	// The model gets the console output too when there is no value, or a failure. Once is enough.
-	logs := strings.Join(result.Logs, "\n")
-	if repeated := logs == result.Text || result.Value == nil && strings.HasSuffix(result.Text, "\n"+logs); !repeated {
+	// The text has the console output too when nothing was returned, or after a failure. Once is enough.
+	if logs := strings.Join(result.Logs, "\n"); !strings.Contains("\n"+result.Text+"\n", "\n"+logs+"\n") {
 		_ = printText(os.Stderr, logs)
 	}
 	if len(result.Images) > 0 {

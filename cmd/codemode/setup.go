@@ -58,8 +58,6 @@ func (s *setup) registerConfig(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&s.stateDir, "state", defaultStateDir(), "keep stored values and logins in this `FOLDER`")
 }
 
-var errNoStateDir = errors.New("there is no home folder to keep stored values and logins in: give --state FOLDER")
-
 // defaultStateDir is empty for a user who has no home folder.
 func defaultStateDir() string {
 	base := os.Getenv("XDG_STATE_HOME")
@@ -168,9 +166,8 @@ func (s *setup) openEngine(ctx context.Context) (err error) {
 		}
 	}
 	if s.stateDir == "" {
-		return errNoStateDir
-	}
-	if s.options.Store, err = runtime.NewFileStore(filepath.Join(s.stateDir, "store")); err != nil {
+		warn("there is no home folder, so stored values end with this process: give --state FOLDER to keep them")
+	} else if s.options.Store, err = runtime.NewFileStore(filepath.Join(s.stateDir, "store")); err != nil {
 		return err
 	}
 	s.engine, err = runtime.New(&s.options)
