@@ -141,7 +141,7 @@ func (e *encoder) object(object *goja.Object, key string) bool {
 func (e *encoder) enter(object *goja.Object, key string) {
 	if slices.Contains(e.open, object) {
 		if key != "" {
-			key = ": property '" + key + "' closes the circle"
+			key = "\n    --- property '" + key + "' closes the circle"
 		}
 		panic(e.realm.NewTypeError("Converting circular structure to JSON%s", key))
 	}
