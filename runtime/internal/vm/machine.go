@@ -126,6 +126,9 @@ func (m *Machine) execute() ([]byte, *wire.Fault) {
 				continue
 			}
 		}
+		if settled && m.dropLooseTimers() {
+			continue
+		}
 		if finished || len(m.pending) == 0 {
 			return m.conclude(encoded, settled)
 		}

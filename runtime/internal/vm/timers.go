@@ -17,15 +17,17 @@ type timer struct {
 	wish   wire.Timer
 	fire   func()
 	cancel func()
+	loose  bool // after unref
 }
 
 // newTimeout makes the object that Node's timers return, which also converts to its id.
-var newTimeout = realm.NewScript("timers", `(function (id, refresh) {
+var newTimeout = realm.NewScript("timers", `(function (id, refresh, hold) {
+	let held = true;
 	return {
 		__proto__: {
-			ref() { return this; },
-			unref() { return this; },
-			hasRef() { return true; },
+			ref() { hold(held = true); return this; },
+			unref() { hold(held = false); return this; },
+			hasRef() { return held; },
 			refresh() { refresh(); return this; },
 			close() { clearTimeout(id); return this; },
 			[Symbol.toPrimitive]() { return id; },
@@ -62,6 +64,9 @@ func (m *Machine) newTimer(call goja.FunctionCall, firstArgument int, wish wire.
 		t.cancel()
 		m.arm(t)
 		return goja.Undefined()
+	}), m.realm.ToValue(func(call goja.FunctionCall) goja.Value {
+		t.loose = !call.Argument(0).ToBoolean()
+		return goja.Undefined()
 	}))
 	t.fire = func() { callback(goja.FunctionCall{This: handle, Arguments: arguments}) }
 	m.arm(t)
@@ -79,6 +84,23 @@ func (m *Machine) arm(t *timer) {
 		}
 		t.fire()
 	})
+}
+
+// dropLooseTimers cancels the timers that are left, if they are all that is pending and none of them holds the run.
+func (m *Machine) dropLooseTimers() (dropped bool) {
+	if len(m.timers) == 0 || len(m.timers) != len(m.pending) {
+		return false
+	}
+	for _, t := range m.timers {
+		if !t.loose {
+			return false
+		}
+	}
+	for _, t := range m.timers {
+		t.cancel()
+	}
+	clear(m.timers)
+	return true
 }
 
 func (m *Machine) clearTimer(call goja.FunctionCall) goja.Value {
