@@ -126,7 +126,9 @@ func (g *Gateway) await(ctx context.Context, hungUp <-chan struct{}, req *mcp.Ca
 		case <-heartbeat:
 			notifier.send(ctx, progress{message: "Running: " + j.status()})
 		case <-handOff:
-			return stillRunning(j), handedOff
+			if !j.finished() {
+				return stillRunning(j), handedOff
+			}
 		case <-ctx.Done():
 			return failure(errCancelled.Error() + "."), cancelled
 		case <-hungUp:

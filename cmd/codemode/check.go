@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/codemode/codemode/runtime"
@@ -12,7 +10,6 @@ func checkCommand() *cobra.Command {
 	var (
 		program programFlags
 		setup   setup
-		asJSON  bool
 	)
 	cmd := &cobra.Command{
 		Use:   "check {FILE | - | -e CODE}",
@@ -21,36 +18,19 @@ func checkCommand() *cobra.Command {
 A program that passes prints nothing. The exit status is 1 when there is a fault.`,
 		Example: "  codemode check --catalog github.json triage.js",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			source, err := program.read(cmd.Context(), args)
-			if err != nil {
-				return err
-			}
 			defer setup.close()
-			if err := setup.openEngine(cmd.Context()); err != nil {
-				return err
-			}
-			failure, err := splitFailure(setup.engine.Check(cmd.Context(), source))
+			source, err := program.open(cmd.Context(), args, &setup)
 			if err != nil {
 				return err
 			}
-			_ = setup.reportUnavailable()
 			var result runtime.Result
-			if failure != nil {
-				result.Text = failure.Error()
+			if err = setup.engine.Check(cmd.Context(), source); err != nil {
+				result.Text = err.Error()
 			}
-			if asJSON {
-				err = printJSON(newReport(&result, failure))
-			} else {
-				err = printText(os.Stdout, result.Text)
-			}
-			if err == nil && failure != nil {
-				return programFailed
-			}
-			return err
+			return program.print(&setup, &result, err)
 		},
 	}
 	program.register(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the outcome as one JSON object, as run does")
 	setup.register(cmd)
 	return cmd
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"time"
 
 	"github.com/codemode/codemode/runtime"
@@ -58,11 +57,3 @@ func newReport(result *runtime.Result, failure *runtime.RunError) report {
 }
 
 func millis(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
-
-// splitFailure tells a program's failure, which is a result to print, from the engine's own.
-func splitFailure(err error) (*runtime.RunError, error) {
-	if failure, ok := errors.AsType[*runtime.RunError](err); ok {
-		return failure, nil
-	}
-	return nil, err
-}

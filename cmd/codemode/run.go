@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,7 +14,6 @@ func runCommand() *cobra.Command {
 	var (
 		program programFlags
 		setup   setup
-		asJSON  bool
 	)
 	cmd := &cobra.Command{
 		Use:   "run {FILE | - | -e CODE}",
@@ -25,50 +23,23 @@ The program's console output goes to standard error. The exit status is 1 when t
 		Example: `  codemode run --demo -e 'return (await tools.demo.team()).length'
   codemode run --config .mcp.json --mount ./data report.js`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			source, err := program.read(cmd.Context(), args)
-			if err != nil {
-				return err
-			}
 			defer setup.close()
-			if err := setup.openEngine(cmd.Context()); err != nil {
+			source, err := program.open(cmd.Context(), args, &setup)
+			if err != nil {
 				return err
 			}
 			result, err := setup.engine.Run(cmd.Context(), source)
-			failure, err := splitFailure(err)
-			if err != nil {
-				return err
-			}
-			_ = setup.reportUnavailable() // It is the program's failure only if the program needed that server.
-			if asJSON {
-				err = printJSON(newReport(result, failure))
-			} else {
-				err = printResult(result)
-			}
-			if isTerminal(os.Stderr) {
+			err = program.print(&setup, result, err)
+			if result != nil && isTerminal(os.Stderr) {
 				warn("%s", summary(result))
-			}
-			if err == nil && failure != nil {
-				return programFailed
 			}
 			return err
 		},
 	}
 	program.register(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the value, text, error, calls and logs as one JSON object")
 	setup.register(cmd)
 	registerLimits(cmd, &setup.options.Limits)
 	return cmd
-}
-
-func printResult(result *runtime.Result) error {
-	// The text has the console output too when nothing was returned, or after a failure. Once is enough.
-	if logs := strings.Join(result.Logs, "\n"); !strings.Contains("\n"+result.Text+"\n", "\n"+logs+"\n") {
-		_ = printText(os.Stderr, logs)
-	}
-	if len(result.Images) > 0 {
-		warn("the model would also get %s, which --json includes", count(len(result.Images), "image"))
-	}
-	return printText(os.Stdout, result.Text)
 }
 
 func summary(result *runtime.Result) string {
