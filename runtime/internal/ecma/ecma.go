@@ -15,16 +15,13 @@ import (
 )
 
 var (
-	//go:embed js/from_async.js
-	fromAsyncSource string
 	//go:embed js/disposal.js
 	disposalSource string
 	//go:embed js/weak.js
 	weakSource string
 
-	fromAsync = realm.NewScript("array", "() => "+fromAsyncSource)
-	disposal  = realm.NewScript("disposal", disposalSource)
-	weak      = realm.NewScript("weak", weakSource)
+	disposal = realm.NewScript("disposal", disposalSource)
+	weak     = realm.NewScript("weak", weakSource)
 )
 
 // Library fills goja's gaps. List it after the libraries whose Patch reads Date,
@@ -48,7 +45,7 @@ var Library = &realm.Library{
 		onFirstUse(r, "Date", dates.Patch)
 		onFirstUse(r, "Math", exact.PatchMath)
 		onFirstUse(r, "Symbol", patchSymbol)
-		onFirstUse(r, "Array", patchArray)
+		patchArray(r)
 		onFirstUse(r, "Error", patchError)
 	},
 }
@@ -101,16 +98,6 @@ func patchSymbol(r *realm.Realm, symbol *goja.Object) goja.Value {
 	return symbol
 }
 
-func patchArray(r *realm.Realm, array *goja.Object) goja.Value {
-	r.Method(array, "fromAsync", 1, func(call goja.FunctionCall) goja.Value {
-		function, _ := goja.AssertFunction(fromAsync.Call(r))
-		promise, err := function(call.This, call.Arguments...)
-		realm.Must(err)
-		return promise
-	})
-	return array
-}
-
 func patchError(r *realm.Realm, class *goja.Object) goja.Value {
 	realm.Must(class.Set("stackTraceLimit", 10))
 	r.Method(class, "captureStackTrace", 2, func(call goja.FunctionCall) goja.Value {
@@ -118,9 +105,7 @@ func patchError(r *realm.Realm, class *goja.Object) goja.Value {
 		if !ok {
 			panic(r.NewTypeError("Invalid argument %s", call.Argument(0)))
 		}
-		describe, _ := goja.AssertFunction(class.Get("prototype").(*goja.Object).Get("toString"))
-		heading, err := describe(target)
-		realm.Must(err)
+		heading := apply(class.Get("prototype").(*goja.Object).Get("toString"), target)
 		_, frames, _ := strings.Cut(r.Errorf("Error", "").Get("stack").String(), "\n")
 		realm.Must(target.DefineDataProperty("stack", r.ToValue(heading.String()+"\n"+frames), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 		return goja.Undefined()

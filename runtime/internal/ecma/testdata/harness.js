@@ -13,7 +13,7 @@
     } catch (error) {
       answer = error.name;
     }
-    lines.push(`${JSON.stringify(input)}\t${JSON.stringify(answer, visible)}`);
+    lines.push(`${JSON.stringify(input, visible)}\t${JSON.stringify(answer, visible)}`);
   }
   const times = (count, step) => Array.from({ length: count * scale }, step);
   generate({ random, below, pick, some, note, times });

@@ -16,6 +16,7 @@ const samples = [
   ["date_text", "America/New_York"],
   ["date_fields", "America/New_York"],
   ["date_fields", "Australia/Lord_Howe"],
+  ["library", "UTC"],
   ["numbers", "UTC"],
   ["math", "UTC"],
 ];

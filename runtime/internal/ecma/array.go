@@ -1,0 +1,56 @@
+package ecma
+
+import (
+	_ "embed"
+
+	"github.com/dop251/goja"
+
+	"github.com/codemode/codemode/runtime/internal/realm"
+)
+
+//go:embed js/from_async.js
+var fromAsyncSource string
+
+var fromAsync = realm.NewScript("array", "() => "+fromAsyncSource)
+
+// longArray is the length from which splice is the quicker way to shift.
+const longArray = 24
+
+func patchArray(r *realm.Realm) {
+	array := r.Get("Array").(*goja.Object)
+	r.Method(array, "fromAsync", 1, func(call goja.FunctionCall) goja.Value {
+		return apply(fromAsync.Call(r), call.This, call.Arguments...)
+	})
+
+	// goja's shift and unshift move each element as a property, which makes a
+	// long queue take minutes. Its splice moves them all as one block of memory.
+	prototype := array.Get("prototype").(*goja.Object)
+	shift, unshift, splice := prototype.Get("shift"), prototype.Get("unshift"), prototype.Get("splice")
+	isLong := func(value goja.Value) bool {
+		object, ok := value.(*goja.Object)
+		return ok && object.ClassName() == "Array" && object.Prototype() == prototype && object.Get("length").ToInteger() >= longArray
+	}
+	r.Method(prototype, "shift", 0, func(call goja.FunctionCall) goja.Value {
+		if !isLong(call.This) {
+			return apply(shift, call.This)
+		}
+		if first := apply(splice, call.This, r.ToValue(0), r.ToValue(1)).(*goja.Object).GetIdx(0); first != nil {
+			return first
+		}
+		return goja.Undefined()
+	})
+	r.Method(prototype, "unshift", 1, func(call goja.FunctionCall) goja.Value {
+		if !isLong(call.This) {
+			return apply(unshift, call.This, call.Arguments...)
+		}
+		apply(splice, call.This, append([]goja.Value{r.ToValue(0), r.ToValue(0)}, call.Arguments...)...)
+		return call.This.(*goja.Object).Get("length")
+	})
+}
+
+func apply(function, this goja.Value, args ...goja.Value) goja.Value {
+	callable, _ := goja.AssertFunction(function)
+	result, err := callable(this, args...)
+	realm.Must(err)
+	return result
+}
