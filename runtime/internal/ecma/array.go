@@ -49,8 +49,5 @@ func patchArray(r *realm.Realm) {
 }
 
 func apply(function, this goja.Value, args ...goja.Value) goja.Value {
-	callable, _ := goja.AssertFunction(function)
-	result, err := callable(this, args...)
-	realm.Must(err)
-	return result
+	return realm.Callable(function)(goja.FunctionCall{This: this, Arguments: args})
 }

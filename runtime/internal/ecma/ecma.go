@@ -31,6 +31,8 @@ var Library = &realm.Library{
 		regexps.LiteralGlobal: regexps.LoadLiteral,
 		exact.PowerGlobal:     exact.LoadPower,
 
+		"Temporal": loadTemporal,
+
 		"%disposal":            func(r *realm.Realm) goja.Value { return disposal.Call(r) },
 		"DisposableStack":      member("%disposal", "DisposableStack"),
 		"AsyncDisposableStack": member("%disposal", "AsyncDisposableStack"),
@@ -78,23 +80,30 @@ func onFirstUse(r *realm.Realm, name string, patch func(r *realm.Realm, original
 	realm.Must(global.DefineAccessorProperty(name, accessor, accessor, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
+func loadTemporal(r *realm.Realm) goja.Value {
+	return r.ToValue(r.NewProxy(r.NewObject(), &goja.ProxyTrapConfig{
+		Get: func(*goja.Object, string, goja.Value) goja.Value {
+			panic(r.NewTypeError("Temporal is not supported: use Date, and Intl.DateTimeFormat for time zones"))
+		},
+	}))
+}
+
 // The well-known symbols that goja lacks.
 var (
-	SymDispose      = goja.NewSymbol("Symbol.dispose")
-	SymAsyncDispose = goja.NewSymbol("Symbol.asyncDispose")
+	symDispose      = goja.NewSymbol("Symbol.dispose")
+	symAsyncDispose = goja.NewSymbol("Symbol.asyncDispose")
 )
 
 func patchSymbol(r *realm.Realm, symbol *goja.Object) goja.Value {
-	realm.Must(symbol.DefineDataProperty("dispose", SymDispose, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
-	realm.Must(symbol.DefineDataProperty("asyncDispose", SymAsyncDispose, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	realm.Must(symbol.DefineDataProperty("dispose", symDispose, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	realm.Must(symbol.DefineDataProperty("asyncDispose", symAsyncDispose, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	dispose := r.Func("[Symbol.dispose]", 0, func(call goja.FunctionCall) goja.Value {
-		if finish, ok := goja.AssertFunction(call.This.ToObject(r.Runtime).Get("return")); ok {
-			_, err := finish(call.This)
-			realm.Must(err)
+		if finish := call.This.ToObject(r.Runtime).Get("return"); realm.IsFunction(finish) {
+			apply(finish, call.This)
 		}
 		return goja.Undefined()
 	})
-	realm.Must(r.Prototype("Iterator").DefineDataPropertySymbol(SymDispose, dispose, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	realm.Must(r.Prototype("Iterator").DefineDataPropertySymbol(symDispose, dispose, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	return symbol
 }
 

@@ -43,9 +43,7 @@ var constructor = realm.NewScript("date", `(function (Native, timeOf, parse) {
 // Patch changes the prototype of goja's Date, and returns the constructor that takes its place.
 func Patch(r *realm.Realm, native *goja.Object) goja.Value {
 	prototype := native.Get("prototype").(*goja.Object)
-	d := dates{Realm: r}
-	d.getTime, _ = goja.AssertFunction(prototype.Get("getTime"))
-	d.setTime, _ = goja.AssertFunction(prototype.Get("setTime"))
+	d := dates{r, realm.Callable(prototype.Get("getTime")), realm.Callable(prototype.Get("setTime"))}
 
 	for _, s := range []struct {
 		name        string
@@ -84,12 +82,11 @@ func Patch(r *realm.Realm, native *goja.Object) goja.Value {
 
 type dates struct {
 	*realm.Realm
-	getTime, setTime goja.Callable
+	getTime, setTime realm.Native
 }
 
 func (d dates) timeOf(date goja.Value) (t time.Time, valid bool) {
-	value, err := d.getTime(date)
-	realm.Must(err)
+	value := d.getTime(goja.FunctionCall{This: date})
 	return time.UnixMilli(value.ToInteger()), !goja.IsNaN(value)
 }
 
@@ -109,9 +106,8 @@ func (d dates) setter(first, last field) realm.Native {
 			parts = fieldsOf(t)
 		}
 		parts.read(first, last, call)
-		value, err := d.setTime(call.This, d.ToValue(fromLocal(parts.milliseconds(), time.Local)))
-		realm.Must(err)
-		return value
+		value := d.ToValue(fromLocal(parts.milliseconds(), time.Local))
+		return d.setTime(goja.FunctionCall{This: call.This, Arguments: []goja.Value{value}})
 	}
 }
 

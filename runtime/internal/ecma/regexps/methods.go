@@ -38,16 +38,14 @@ func (e *engine) defineMethods() {
 // shortcut makes a method that goes straight to the matcher. Where a program
 // has put in an exec of its own, goja's method calls that as the standard says.
 func (e *engine) shortcut(name string, length int, original goja.Value, method func(job, goja.Value) goja.Value) *goja.Object {
-	general, _ := goja.AssertFunction(original)
+	general := realm.Callable(original)
 	return e.Func(name, length, func(call goja.FunctionCall) goja.Value {
 		if x := e.regexpOf(call.This); x != nil {
 			if object := call.This.(*goja.Object); x.use != 0 || object.Get("exec") == e.exec {
 				return method(job{e, x, object, e.toString(call.Argument(0))}, call.Argument(1))
 			}
 		}
-		value, err := general(call.This, call.Arguments...)
-		realm.Must(err)
-		return value
+		return general(call)
 	})
 }
 

@@ -66,7 +66,7 @@ type engine struct {
 	constructor, prototype, iteratorPrototype *goja.Object
 	exec, blank                               goja.Value
 	// newShell makes an object with goja's empty pattern, and describe gives the source and flags that goja has for one.
-	newShell, describe goja.Callable
+	newShell, describe realm.Native
 }
 
 var bootstrap = realm.NewScript("regexp", `(function () {
@@ -78,10 +78,10 @@ var bootstrap = realm.NewScript("regexp", `(function () {
 		prototype,
 		iterator: Object.getPrototypeOf(Object.getPrototypeOf([].values())),
 		newShell: () => /(?:)/,
-		describe(regexp) {
+		describe() {
 			let letters = "";
-			for (const letter in flags) if (flags[letter].call(regexp)) letters += letter;
-			return [source.call(regexp), letters];
+			for (const letter in flags) if (flags[letter].call(this)) letters += letter;
+			return [source.call(this), letters];
 		},
 	};
 })`)
@@ -95,8 +95,8 @@ func LoadLiteral(r *realm.Realm) goja.Value {
 	parts := bootstrap.Call(r).(*goja.Object)
 	e := &engine{Realm: r, prototype: parts.Get("prototype").(*goja.Object), blank: r.NewObject()}
 	e.imported = reflect.TypeOf(r.ToValue("too long for goja to scan at once"))
-	e.newShell, _ = goja.AssertFunction(parts.Get("newShell"))
-	e.describe, _ = goja.AssertFunction(parts.Get("describe"))
+	e.newShell = realm.Callable(parts.Get("newShell"))
+	e.describe = realm.Callable(parts.Get("describe"))
 	e.defineConstructor()
 	e.defineAccessors()
 	e.defineMethods()
@@ -121,9 +121,7 @@ func LoadConstructor(r *realm.Realm) goja.Value {
 }
 
 func (e *engine) newObject(x *regexp) *goja.Object {
-	shell, err := e.newShell(nil)
-	realm.Must(err)
-	object := shell.(*goja.Object)
+	object := e.newShell(goja.FunctionCall{This: goja.Undefined()}).(*goja.Object)
 	setState(e, object, x)
 	return object
 }
@@ -137,9 +135,7 @@ func (e *engine) regexpOf(value goja.Value) *regexp {
 	}
 	x, ok := stateOf[*regexp](object)
 	if !ok {
-		described, err := e.describe(nil, object)
-		realm.Must(err)
-		pair := described.(*goja.Object)
+		pair := e.describe(goja.FunctionCall{This: object}).(*goja.Object)
 		x = e.compile(e.toString(pair.GetIdx(0)), pair.GetIdx(1).String())
 		// A frozen one is described again each time.
 		_ = e.Try(func() { setState(e, object, x) })

@@ -11,7 +11,8 @@ import (
 )
 
 func (j job) replace(replacement goja.Value) goja.Value {
-	function, isFunction := goja.AssertFunction(replacement)
+	function := realm.Callable(replacement)
+	isFunction := function != nil
 	var template goja.String
 	if !isFunction {
 		template = j.toString(replacement)
@@ -49,7 +50,7 @@ func (j job) replace(replacement goja.Value) goja.Value {
 	return out.String()
 }
 
-func (j job) callReplacer(function goja.Callable, groups []int) goja.String {
+func (j job) callReplacer(function realm.Native, groups []int) goja.String {
 	items := j.appendGroups(make([]any, 0, 16), groups, 0)
 	args := make([]goja.Value, len(items), len(items)+3)
 	for i, item := range items {
@@ -59,9 +60,7 @@ func (j job) callReplacer(function goja.Callable, groups []int) goja.String {
 	if j.HasNames {
 		args = append(args, j.byName(groups, items))
 	}
-	value, err := function(goja.Undefined(), args...)
-	realm.Must(err)
-	return j.toString(value)
+	return j.toString(function(goja.FunctionCall{This: goja.Undefined(), Arguments: args}))
 }
 
 // piece is a part of a replacement: a group's number, or one of the constants below.
