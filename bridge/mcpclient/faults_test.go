@@ -191,6 +191,22 @@ func TestForgottenSessionIsReplaced(t *testing.T) {
 	}
 }
 
+func TestVersionIsAgreedAfterARefusal(t *testing.T) {
+	t.Parallel()
+	var probes atomic.Int64
+	connect(t, remote(serveHTTP(t, unsoundHTTP(false, func(w http.ResponseWriter, _ *http.Request, message request) bool {
+		if message.Method != "server/discover" {
+			return false
+		}
+		probes.Add(1)
+		w.WriteHeader(http.StatusBadRequest)
+		fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":"no","data":{"supported":["2026-07-28"]}}}`,
+			message.ID, mcp.CodeUnsupportedProtocolVersion)
+		return true
+	}))))
+	equal(t, probes.Load(), 2)
+}
+
 func TestInterruptedAnswerIsResumed(t *testing.T) {
 	t.Parallel()
 	var rest atomic.Value

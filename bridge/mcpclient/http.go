@@ -103,6 +103,10 @@ func (e *httpError) Error() string { return e.cause.Error() }
 
 func (e *httpError) Unwrap() []error { return []error{e.cause, errRejected()} }
 
+func (e *httpError) isAboutAccess() bool {
+	return e.status == http.StatusUnauthorized || e.status == http.StatusForbidden
+}
+
 func hostOf(address string) string {
 	if parsed, err := url.Parse(address); err == nil {
 		return parsed.Host
@@ -275,7 +279,11 @@ func (l *link) refused(request *http.Request, response *http.Response) (*http.Re
 	}
 	cause := fmt.Errorf("it answered HTTP %d %s", status, http.StatusText(status))
 	if m, _ := scanMessage(body); m.refusal != nil {
-		// The SDK reads this error to agree on a version, and to correct its headers.
+		if m.id.IsValid() && status == http.StatusBadRequest && !l.oldSSE {
+			// The SDK reads this error to agree on a version, and to correct its headers.
+			response.Body = io.NopCloser(bytes.NewReader(body))
+			return response, nil
+		}
 		return fail(fmt.Errorf("%w: %w", cause, m.refusal))
 	}
 	if len(body) > 0 && len(body) < maxErrorBytes && mediaType(response) != "text/html" {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
 
@@ -141,28 +142,45 @@ func identify(config *auth.AuthorizationCodeHandlerConfig, given mcpconfig.OAuth
 	}
 }
 
-// askForChallenge sends a request without a token, and gives the answer's headers, which may name the authorization
-// server. Any status will do: some servers refuse only tool calls, and the well-known addresses are tried next.
+// askForChallenge sends requests without a token, and gives the headers of a 401, which name the authorization
+// server. It is no error if none comes: some servers refuse only tool calls, and the well-known addresses are next.
 func askForChallenge(ctx context.Context, server mcpconfig.Server) (*http.Request, http.Header, error) {
 	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
-	method, body := http.MethodPost, `{"jsonrpc":"2.0","id":0,"method":"ping"}`
-	if server.Transport == mcpconfig.SSE {
-		method, body = http.MethodGet, ""
+	const version = "2026-07-28"
+	probes := []struct {
+		method, body string
+		headers      map[string]string
+	}{
+		{method: http.MethodPost, body: `{"jsonrpc":"2.0","id":0,"method":"ping"}`},
+		{
+			method: http.MethodPost,
+			body: `{"jsonrpc":"2.0","id":0,"method":"tools/list","params":{"_meta":{"` +
+				mcp.MetaKeyProtocolVersion + `":"` + version + `","` + mcp.MetaKeyClientCapabilities + `":{}}}}`,
+			headers: map[string]string{"Mcp-Protocol-Version": version, "Mcp-Method": methodList},
+		},
+		{method: http.MethodGet}, // for the older SSE
 	}
-	request, err := http.NewRequestWithContext(ctx, method, server.URL, strings.NewReader(body))
-	if err != nil {
-		return nil, nil, errors.New("its URL is not valid")
+	var request *http.Request
+	for _, probe := range probes {
+		var err error
+		if request, err = http.NewRequestWithContext(ctx, probe.method, server.URL, strings.NewReader(probe.body)); err != nil {
+			return nil, nil, errors.New("its URL is not valid")
+		}
+		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set("Accept", "application/json, "+eventStream)
+		setHeaders(request, probe.headers)
+		setHeaders(request, server.Headers)
+		response, err := sharedTransport().RoundTrip(request)
+		if err != nil {
+			return nil, nil, fmt.Errorf("the connection to %s failed: %w", request.URL.Host, err)
+		}
+		_ = response.Body.Close()
+		if response.StatusCode == http.StatusUnauthorized {
+			return request, response.Header, nil
+		}
 	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Accept", "application/json, "+eventStream)
-	setHeaders(request, server.Headers)
-	response, err := sharedTransport().RoundTrip(request)
-	if err != nil {
-		return nil, nil, fmt.Errorf("the connection to %s failed: %w", request.URL.Host, err)
-	}
-	defer response.Body.Close()
-	return request, response.Header, nil
+	return request, http.Header{}, nil
 }
 
 // awaitBrowser sends the user to the address, and serves the page that the browser comes back to.

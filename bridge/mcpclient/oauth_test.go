@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/oauth2"
 
 	"github.com/codemode/codemode/bridge/mcpclient"
@@ -31,6 +32,7 @@ type authority struct {
 	issued          int
 	lifetime        int
 	needsScope      string
+	needsVersion    bool
 	down, declines  bool
 }
 
@@ -80,7 +82,9 @@ func newAuthority(t *testing.T, protected http.Handler) *authority {
 	mux.HandleFunc("/mcp", func(w http.ResponseWriter, r *http.Request) {
 		status, challenge := http.StatusOK, ""
 		a.change(func() {
-			if a.access == "" || r.Header.Get("Authorization") != "Bearer "+a.access {
+			if a.needsVersion && r.Header.Get("Mcp-Protocol-Version") == "" {
+				status = http.StatusBadRequest
+			} else if a.access == "" || r.Header.Get("Authorization") != "Bearer "+a.access {
 				status, challenge = http.StatusUnauthorized, `Bearer resource_metadata="`+a.url+`/resource"`
 			} else if !strings.Contains(a.asked.Get("scope"), a.needsScope) {
 				status, challenge = http.StatusForbidden, `Bearer error="insufficient_scope", scope="`+a.needsScope+`"`
@@ -198,6 +202,17 @@ func TestExpiredTokenOfAKnownClientIsRefreshed(t *testing.T) {
 	g := start(t, &mcpconfig.Config{Servers: []mcpconfig.Server{server}}, &mcpclient.Options{StateDir: folder}).settled()
 	equal(t, g.call("echo", "{}"), "{}")
 	a.change(func() { equal(t, fmt.Sprintln(a.issued, a.asked.Get("scope")), "2 mine\n") })
+}
+
+func TestLoginToAServerOfTheNewestProtocol(t *testing.T) {
+	t.Parallel()
+	a := newAuthority(t, streamable(&mcp.StreamableHTTPOptions{Stateless: true}))
+	a.change(func() { a.needsVersion = true })
+	server, folder := remote(a.url+"/mcp"), t.TempDir()
+	g := start(t, &mcpconfig.Config{Servers: []mcpconfig.Server{server}}, &mcpclient.Options{StateDir: folder}).settled()
+	equal(t, g.Status()[0].State, mcpclient.NeedsLogin)
+	check(t, mcpclient.Login(t.Context(), server, &mcpclient.LoginOptions{StateDir: folder, Open: browse}))
+	eventually(t, "the login is used", func() bool { return g.has("echo") })
 }
 
 func TestLoginFails(t *testing.T) {

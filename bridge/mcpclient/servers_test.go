@@ -112,6 +112,7 @@ const unsoundTools = `[
 	{"name":"wrapped","outputSchema":{"type":"object","x-fastmcp-wrap-result":true}},
 	{"name":"write"}, {"name":"drop","annotations":{"destructiveHint":true}},
 	{"name":"crash"}, {"name":"deaf"}, {"name":"env"}, {"name":"pid"}, {"name":"never"},
+	{"name":"header","inputSchema":{"properties":{"a":{"type":"string","x-mcp-header":"A B"}}}},
 	null, {"description":"no name"}, {"name":"say"}, {"name":"odd","description":7,"annotations":[]}]`
 
 // answer is a server written by hand, so that it can send what no SDK would. Its tools answer with the result or

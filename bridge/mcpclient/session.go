@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
@@ -36,6 +37,7 @@ type session struct {
 	tap      tap
 	process  *process // nil unless the server is our child
 	borrowed bool     // sdk is someone else's, and has no tap
+	probeErr error    // why server/discover failed
 
 	requests sync.RWMutex // read-locked by each request until it is answered, or its cancellation is on the way
 
@@ -66,6 +68,9 @@ func (s *session) connect(ctx context.Context, transport mcp.Transport, protocol
 	sdk, err := client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
 	if err == nil {
 		s.adopt(sdk)
+	} else if refusal, ok := errors.AsType[*httpError](s.probeErr); ok && refusal.isAboutAccess() {
+		// The SDK went on to the older handshake, which a server of the newest protocol refuses for another reason.
+		return s.probeErr
 	}
 	return err
 }
@@ -77,7 +82,9 @@ func (s *session) watchRequests(next mcp.MethodHandler) mcp.MethodHandler {
 		case "server/discover":
 			ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 			defer cancel()
-			return next(ctx, method, request)
+			result, err := next(ctx, method, request)
+			s.probeErr = err
+			return result, err
 		case "subscriptions/listen":
 			return s.keepListening(ctx, func() (mcp.Result, error) { return next(ctx, method, request) })
 		}
@@ -164,6 +171,7 @@ func (s *session) request(ctx context.Context, method string, send func(context.
 	if errors.Is(err, mcp.ErrConnectionClosed) {
 		s.lose(errDisconnected)
 	}
+	err = cmp.Or(outcome.unreadable, err)
 	if s.borrowed {
 		outcome.delivered, outcome.refusal = true, refusalIn(err)
 	}
@@ -187,14 +195,18 @@ func (s *session) callTool(ctx context.Context, params *mcp.CallToolParams) (out
 
 func (s *session) listTools(ctx context.Context) ([]definition, error) {
 	var entries []json.RawMessage
-	size, seen := 0, map[string]bool{}
+	size, seen, accepted := 0, map[string]bool{}, map[string]bool{}
 	for cursor := ""; !seen[cursor]; {
 		if len(seen) == maxListPages {
 			return nil, fmt.Errorf("its list of tools has more than %d pages", maxListPages)
 		}
 		seen[cursor] = true
 		outcome, err := s.request(ctx, methodList, func(ctx context.Context, _ *exchange) (any, error) {
-			return s.sdk.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
+			page, err := s.sdk.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
+			for i := 0; err == nil && i < len(page.Tools); i++ {
+				accepted[page.Tools[i].Name] = true
+			}
+			return page, err
 		})
 		if refusal := refusalIn(err); refusal != nil && refusal.Code == jsonrpc.CodeMethodNotFound {
 			break // a server with only prompts or resources
@@ -213,6 +225,13 @@ func (s *session) listTools(ctx context.Context) ([]definition, error) {
 		entries, cursor = append(entries, page.Tools...), page.NextCursor
 	}
 	definitions, faults := readDefinitions(entries)
+	definitions = slices.DeleteFunc(definitions, func(d definition) bool {
+		refused := hasHeaderArguments(d.inputSchema) && !accepted[d.name]
+		if refused {
+			faults = append(faults, fmt.Errorf("%q has an x-mcp-header that the protocol forbids", d.name))
+		}
+		return refused
+	})
 	if len(faults) > 0 {
 		s.upstream.warn("tools left out", errors.Join(faults...))
 	}

@@ -3,7 +3,6 @@ package mcpclient
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"sync"
 	"time"
 
@@ -42,9 +41,10 @@ type exchange struct {
 
 // An outcome is what is known of an exchange at its end.
 type outcome struct {
-	result    *result
-	refusal   *jsonrpc.Error
-	delivered bool // the server may have acted on it
+	result     *result
+	refusal    *jsonrpc.Error
+	unreadable error
+	delivered  bool // the server may have acted on it
 }
 
 type exchangeKey struct{}
@@ -148,7 +148,9 @@ func (t *tap) receive(m message, owner *exchange) jsonrpc.Message {
 	response := &jsonrpc.Response{ID: m.id}
 	switch {
 	case m.unreadable != nil:
-		response.Error = m.unreadable
+		if response.Error = m.unreadable; x != nil {
+			x.outcome.unreadable = m.unreadable
+		}
 	case m.refusal != nil:
 		if response.Error = m.refusal; x != nil {
 			x.outcome.refusal = m.refusal
@@ -169,12 +171,18 @@ func (t *tap) receive(m message, owner *exchange) jsonrpc.Message {
 // headers. Without the page's ttlMs the SDK never answers a later list from its cache, past the tap.
 func headerTools(raw []byte) json.RawMessage {
 	var page listPage
-	if !hasHeaderArguments(raw) || json.Unmarshal(raw, &page) != nil {
-		return json.RawMessage(`{"tools":[]}`)
+	if hasHeaderArguments(raw) {
+		_ = json.Unmarshal(raw, &page) // whoever asked for the page reports its faults
 	}
-	page.Tools = slices.DeleteFunc(page.Tools, func(tool json.RawMessage) bool { return !hasHeaderArguments(tool) })
-	kept, _ := json.Marshal(page)
-	return kept
+	kept := []*mcp.Tool{}
+	definitions, _ := readDefinitions(page.Tools)
+	for _, d := range definitions {
+		if hasHeaderArguments(d.inputSchema) {
+			kept = append(kept, &mcp.Tool{Name: d.name, InputSchema: d.inputSchema})
+		}
+	}
+	encoded, _ := json.Marshal(map[string]any{"tools": kept})
+	return encoded
 }
 
 // tapped puts the tap into a transport of the caller's.

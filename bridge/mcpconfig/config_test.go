@@ -198,6 +198,9 @@ func TestMalformed(t *testing.T) {
 		{"c.json", `{"mcpServers": {"a": {"command": "x", "deny": ["drop"]}}}`, `mcpServers.a.deny belongs in "codemode"`},
 		{"c.json", one + `"deny": ["drop"]}`, `deny belongs in "codemode"`},
 		{"c.toml", "[mcp_servers.a]\ncommand = \"x\"\nargs = 1", "c.toml:3:1: mcp_servers.a.args must be a list of strings"},
+		{"c.json", "{\"a\":\u00a01}", "c.json:1:6: not valid JSON: this is a no-break space"},
+		{"c.toml", "'é' =\u00a01", "c.toml:1:6: not valid TOML: this is a no-break space"},
+		{"c.toml", "a = 1\rb = 2", "c.toml:1:6: not valid TOML: this line ends in a bare carriage return"},
 		{"c.toml", "[mcp_servers.a]\nkey = hunter22", "c.toml:2:7: not valid TOML"},
 		{"c.toml", "[mcp_servers.a]\n[mcp_servers.a]", "c.toml:2:"},
 		{"c.toml", "a = " + strings.Repeat("[", 5_000_000), "c.toml:1:"},
@@ -215,13 +218,14 @@ func TestMalformed(t *testing.T) {
 
 func TestUnusableEntryLeavesTheOthers(t *testing.T) {
 	for entry, want := range map[string]string{
-		`{"command": "x", "env": {"K": "${UNSET}"}}`:         "the variable UNSET is not set",
-		`{"command": "x", "args": ["${input:api.key}"]}`:     "CODEMODE_INPUT_API_KEY",
-		`{"command": "${config:python.path}"}`:               "only the editor",
-		`{"command": "x", "envFile": "none"}`:                "cannot read its envFile",
-		`{"type": "ws", "url": "wss://example.com"}`:         "http:// or https://",
-		`{"url": "http://h", "headers": {"K": "a\r\nb: c"}}`: `its header "K"`,
-		`{"url": "http://h", "bearer_token_env_var": "NO"}`:  "the variable NO is not set",
+		`{"command": "x", "env": {"K": "${UNSET}"}}`:             "the variable UNSET is not set",
+		`{"command": "x", "args": ["${input:api.key}"]}`:         "CODEMODE_INPUT_API_KEY",
+		`{"command": "${config:python.path}"}`:                   "only the editor",
+		`{"url": "http://h", "headers": {"K": "Bearer\u00a0x"}}`: "no-break space",
+		`{"command": "x", "envFile": "none"}`:                    "cannot read its envFile",
+		`{"type": "ws", "url": "wss://example.com"}`:             "http:// or https://",
+		`{"url": "http://h", "headers": {"K": "a\r\nb: c"}}`:     `its header "K"`,
+		`{"url": "http://h", "bearer_token_env_var": "NO"}`:      "the variable NO is not set",
 	} {
 		servers := load(t, t.TempDir(), "c.json", `{"mcpServers": {"bad": `+entry+`, "good": {"command": "x"}}}`).Servers
 		if err := servers[0].Err; err == nil || !strings.Contains(err.Error(), want) || servers[1].Err != nil {

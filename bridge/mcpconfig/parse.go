@@ -81,7 +81,19 @@ func (l *loader) parseJSON() {
 	}
 	var line, column int
 	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
-	l.failAt(min(offsetOf(padded, line, column), len(l.text)), "not valid JSON: "+explainJSON(errors.Unwrap(err)))
+	l.failSyntax("JSON", offsetOf(padded, line, column), explainJSON(errors.Unwrap(err)))
+}
+
+// failSyntax names a character that cannot be seen, where a parser stopped at one.
+func (l *loader) failSyntax(format string, offset int, message string) {
+	offset = min(offset, len(l.text))
+	switch rest := l.text[offset:]; {
+	case bytes.HasPrefix(rest, []byte("\u00a0")):
+		message = "this is a no-break space, as web pages have; type a plain one"
+	case bytes.HasPrefix(rest, []byte("\r")) && !bytes.HasPrefix(rest, []byte("\r\n")):
+		message = "this line ends in a bare carriage return; save the file with LF or CRLF"
+	}
+	l.failAt(offset, "not valid "+format+": "+message)
 }
 
 // tooDeep finds where brackets pass maxDepth, or gives -1. The parser recurses without a bound.
@@ -167,9 +179,11 @@ func (l *loader) parseTOML() {
 	if err := toml.Unmarshal(l.text, &table); err != nil {
 		// The parser quotes some values that it cannot read.
 		message := regexp.MustCompile(`\s*"[^"]{8,}"`).ReplaceAllString(strings.TrimPrefix(err.Error(), "toml: "), "")
-		l.fault = &Error{Message: "not valid TOML: " + message}
 		if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
-			l.fault.Line, l.fault.Column = decodeErr.Position()
+			line, column := decodeErr.Position()
+			l.failSyntax("TOML", offsetOf(l.text, line, column), message)
+		} else {
+			l.fault = &Error{Message: "not valid TOML: " + message}
 		}
 		return
 	}

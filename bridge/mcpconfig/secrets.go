@@ -9,8 +9,10 @@ import (
 	"sync"
 )
 
-// minSecret keeps a mask from eating words such as "true" and "1".
-const minSecret = 6
+const (
+	minSecret  = 6  // keeps a mask from eating words such as "true" and "1"
+	maxNesting = 64 // how often the search goes back into a part that it has just read
+)
 
 var secretName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(key|token|secret|passw(or)?d|passphrase|(^|[_-])(pass|pwd|pat|sig|auth)|authorization|credentials?|cookie|signature|bearer)s?([_-]?(base64|json|value|\d+))?$`)
@@ -51,24 +53,19 @@ var namedPart = sync.OnceValue(func() *regexp.Regexp {
 func secretsIn(name, value string) []string {
 	var secrets []string
 	if secretName().MatchString(name) || looksRandom(value) {
-		secrets = append(secrets, value)
-		// A server may echo the token without its scheme, and a log is masked a line at a time.
-		if _, token, ok := strings.Cut(value, " "); ok && !strings.Contains(token, " ") {
-			secrets = append(secrets, token)
-		}
-		if strings.Contains(value, "\n") {
-			secrets = append(secrets, slices.DeleteFunc(strings.Fields(value), func(word string) bool { return len(word) < 16 })...)
-		}
+		secrets = withParts(value)
 	}
 	// Values inside the value: --token=x, "Authorization: Bearer x", a query, a connection string, JSON.
-	for rest := value; ; {
+	for rest, parts := value, 0; ; parts++ {
 		at := namedPart().FindStringSubmatchIndex(rest)
 		if at == nil {
 			break
 		}
 		start, end := max(at[4], at[6]), max(at[5], at[7])
 		if inner := rest[start:end]; secretName().MatchString(rest[at[2]:at[3]]) || looksRandom(inner) {
-			secrets = append(secrets, secretsIn("secret", inner)...)
+			secrets = append(secrets, withParts(inner)...)
+			start = end
+		} else if parts >= maxNesting {
 			start = end
 		}
 		rest = rest[start:]
@@ -77,6 +74,19 @@ func secretsIn(name, value string) []string {
 		secrets = append(secrets, secretsInURL(value[at+len("://"):])...)
 	}
 	return secrets
+}
+
+// withParts adds the parts of a secret that may be shown alone: a server may echo a token without its scheme, and a
+// log is masked a line at a time.
+func withParts(secret string) []string {
+	parts := []string{secret}
+	if _, token, ok := strings.Cut(secret, " "); ok && !strings.Contains(token, " ") {
+		parts = append(parts, token)
+	}
+	if strings.Contains(secret, "\n") {
+		parts = append(parts, slices.DeleteFunc(strings.Fields(secret), func(word string) bool { return len(word) < 16 })...)
+	}
+	return parts
 }
 
 // secretsInURL takes what follows the scheme. It does not parse, as connection strings are often not valid URLs.

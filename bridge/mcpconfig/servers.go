@@ -219,6 +219,8 @@ func (l *loader) readRemote(server *Server, entry *node, address string, vars *e
 	for name, value := range server.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			vars.report(fmt.Errorf("its header %q has a character that HTTP does not allow", name))
+		} else if strings.Contains(value, "\u00a0") {
+			vars.report(fmt.Errorf("its header %q has a no-break space, as web pages have; type a plain one", name))
 		}
 	}
 	if entry.get("headersHelper") != nil {
