@@ -28,7 +28,7 @@ func (c *caller) call(ctx context.Context, args json.RawMessage) (runtime.Reply,
 		case slots <- struct{}{}:
 			defer func() { <-slots }()
 		case <-ctx.Done():
-			return runtime.Reply{}, ctx.Err()
+			return runtime.Reply{}, ended(ctx)
 		}
 	}
 	if timeout := c.upstream.config.CallTimeout; timeout > 0 {

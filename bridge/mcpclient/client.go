@@ -31,7 +31,7 @@ import (
 type Options struct {
 	// ReadOnly denies every tool that is not marked read-only.
 	ReadOnly bool
-	// StateDir is the folder under which [Login] keeps tokens. The default is "codemode" in the user's config folder.
+	// StateDir is the folder under which [Login] keeps tokens. Without it no login is used.
 	StateDir string
 	// Address is the HOST:PORT at which this process serves MCP, if it does. An entry that points there is skipped.
 	Address string

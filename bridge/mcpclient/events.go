@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"time"
@@ -38,7 +39,7 @@ func (f *eventFilter) readEvent() error {
 	fields := map[string][]byte{}
 	for {
 		line, err := readLine(f.lines, maxMessageBytes)
-		if err != nil && err != io.EOF {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
 		name, value, _ := bytes.Cut(bytes.TrimPrefix(line.data, []byte("\uFEFF")), []byte(":"))

@@ -17,7 +17,6 @@ import (
 
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/bridge/mcpconfig"
-	"github.com/codemode/codemode/runtime"
 )
 
 func TestBrokenServersSayWhyAndHoldUpNobody(t *testing.T) {
@@ -100,8 +99,7 @@ func TestCrashNeverRepeatsAWrite(t *testing.T) {
 	g := connect(t, child("unsound", "NOTES="+path))
 	for crashes := 1; crashes <= 3; crashes++ {
 		before := g.call("pid", "{}")
-		err := g.fails("crash", "{}", "it exited (exit status 7) after printing: out of luck")
-		equal(t, errors.Is(err, runtime.ErrOutcomeUnknown), true)
+		equal(t, g.fails("crash", "{}", "it exited (exit status 7) after printing: out of luck"), true)
 		equal(t, g.call("pid", "{}") != before, true)
 		equal(t, len(notes(path)), crashes)
 	}
@@ -155,13 +153,18 @@ func TestHTTPFaultFailsOneCallOnce(t *testing.T) {
 		return true
 	}))))
 	for fault, unknown := range map[string]bool{"drop": true, "cut": true, "502": true, "413": false} {
-		err := g.fails("write", giving(fault), "the call to the server s failed")
-		if errors.Is(err, runtime.ErrOutcomeUnknown) != unknown || writes.Swap(0) != 1 {
-			t.Errorf("%s: %v", fault, err)
+		got := g.fails("write", giving(fault), "the call to the server s failed")
+		if sent := writes.Swap(0); got != unknown || sent != 1 {
+			t.Errorf("%s: sent %d times, outcome unknown: %t", fault, sent, got)
 		}
 		equal(t, g.call("say", giving(textResult("up"))), "up")
 	}
 	equal(t, sessions.Load(), 1)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := g.try(ctx, "write", "{}")
+	equal(t, fmt.Sprint(err, writes.Load()), "context canceled 0")
 }
 
 func TestForgottenSessionIsReplaced(t *testing.T) {

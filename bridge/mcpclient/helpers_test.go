@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -116,11 +117,11 @@ func (g gateway) call(name, args string) string {
 	return value
 }
 
-func (g gateway) fails(name, args, want string) error {
+func (g gateway) fails(name, args, want string) (outcomeUnknown bool) {
 	g.t.Helper()
 	_, err := g.try(g.t.Context(), name, args)
 	wantError(g.t, err, want)
-	return err
+	return errors.Is(err, runtime.ErrOutcomeUnknown)
 }
 
 func check(t testing.TB, err error) {

@@ -180,15 +180,15 @@ func certainlyUnsent(response *http.Response, err error) bool {
 // send gives the request a context of its own, which lasts until the body is closed or nobody wants it.
 func (l *link) send(request *http.Request, owner *exchange) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(request.Context()))
-	cancelSoon := func() { time.AfterFunc(httpGrace, cancel) }
-	stopSession := context.AfterFunc(l.session.alive, cancelSoon)
-	stopRequest := context.AfterFunc(request.Context(), func() {
-		if owner != nil && l.session.tap.answered(owner) {
-			cancelSoon()
+	end := func(gracefully bool) {
+		if gracefully {
+			time.AfterFunc(httpGrace, cancel)
 		} else {
 			cancel()
 		}
-	})
+	}
+	stopSession := context.AfterFunc(l.session.alive, func() { end(l.session.established.Load()) })
+	stopRequest := context.AfterFunc(request.Context(), func() { end(owner != nil && l.session.tap.answered(owner)) })
 	release := func() {
 		stopSession()
 		stopRequest()

@@ -23,12 +23,11 @@ import (
 	"github.com/codemode/codemode/bridge/mcpconfig"
 )
 
-// LoginOptions configure [Login] and [Logout].
+// LoginOptions configure [Login], which needs both fields, and [Logout].
 type LoginOptions struct {
 	// StateDir is as in [Options].
 	StateDir string
 	// Open gets the http or https address that the user must visit, and shows it or opens a browser.
-	// Login needs it.
 	Open func(address string) error
 }
 
@@ -56,8 +55,8 @@ func Logout(server mcpconfig.Server, options *LoginOptions) error {
 
 func login(ctx context.Context, server mcpconfig.Server, options *LoginOptions, secrets *secrets) error {
 	switch {
-	case options.Open == nil:
-		return errors.New("LoginOptions.Open is nil")
+	case options.Open == nil || options.StateDir == "":
+		return errors.New("LoginOptions needs both StateDir and Open")
 	case server.Skip != "":
 		return fmt.Errorf("it is skipped: %s", server.Skip)
 	case server.Err != nil:

@@ -69,8 +69,7 @@ func TestUnreadableAnswerFailsOnlyItsCall(t *testing.T) {
 		g.fails("say", giving(`{"structuredContent":{"mean":NaN}}`), "not valid JSON")
 		g.fails("write", saying(`{"jsonrpc": "2.0", "id": $ID, "result": {"content": [`), "may or may not have taken effect")
 		g.fails("say", giving(`{"structuredContent":`+strings.Repeat("[", 100_000)+strings.Repeat("]", 100_000)+`}`), "max depth")
-		err := g.fails("write", saying(`{"jsonrpc":"2.0","id":$ID,"error":{"code":-32602,"message":"no such row"}}`), "no such row")
-		equal(t, fmt.Sprint(err), "no such row")
+		equal(t, g.fails("write", saying(`{"jsonrpc":"2.0","id":$ID,"error":{"code":-32602,"message":"no such row"}}`), "no such row"), false)
 		g.fails("say", saying(`{"jsonrpc":"2.0","id":$ID,"error":"a bare string"}`), "a bare string")
 		equal(t, g.call("pid", "{}"), pid)
 	}

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -39,7 +40,8 @@ type session struct {
 	borrowed bool     // sdk is someone else's, and has no tap
 	probeErr error    // why server/discover failed
 
-	requests sync.RWMutex // read-locked by each request until it is answered, or its cancellation is on the way
+	established atomic.Bool
+	requests    sync.RWMutex // read-locked by each request until it is answered, or its cancellation is on the way
 
 	// usable ends when new calls need another session; alive ends when those in flight fail too.
 	usable, alive context.Context
@@ -108,6 +110,7 @@ func (s *session) keepListening(ctx context.Context, listen func() (mcp.Result, 
 
 func (s *session) adopt(sdk *mcp.ClientSession) {
 	s.sdk = sdk
+	s.established.Store(true)
 	go func() {
 		err := sdk.Wait()
 		if err == nil || errors.Is(err, io.EOF) {
@@ -241,8 +244,7 @@ func (s *session) listTools(ctx context.Context) ([]definition, error) {
 // explain finds the cause under the SDK's layers, in words that go on from "the server is unavailable:".
 func (s *session) explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
-		// Callers test for the context's error, and people want its cause.
-		return &reworded{context.Cause(ctx).Error(), ctx.Err()}
+		return ended(ctx)
 	}
 	if s.alive.Err() != nil {
 		return context.Cause(s.alive)
@@ -265,6 +267,9 @@ func (s *session) explain(ctx context.Context, err error) error {
 	}
 	return err
 }
+
+// ended gives the error of a context that is done: callers test for its Err, and people want its cause.
+func ended(ctx context.Context) error { return &reworded{context.Cause(ctx).Error(), ctx.Err()} }
 
 // refusalIn gives the error that the server itself answered with, if there is one.
 func refusalIn(err error) *jsonrpc.Error {

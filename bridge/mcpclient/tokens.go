@@ -56,7 +56,7 @@ type grant struct {
 // A tokenStore keeps one server's grant in a file that only the user can read. Several processes may share it.
 type tokenStore struct {
 	server  string
-	path    string // empty if the user has no config folder
+	path    string // empty without a state folder
 	secrets *secrets
 
 	mu    sync.Mutex
@@ -67,9 +67,6 @@ type tokenStore struct {
 // address can be two accounts.
 func newTokenStore(stateDir string, server mcpconfig.Server, secrets *secrets) *tokenStore {
 	store := &tokenStore{server: server.Name, secrets: secrets}
-	if configDir, err := os.UserConfigDir(); stateDir == "" && err == nil {
-		stateDir = filepath.Join(configDir, "codemode")
-	}
 	if stateDir != "" {
 		sum := sha256.Sum256([]byte(server.Name + "\x00" + server.URL))
 		store.path = filepath.Join(stateDir, "oauth", hex.EncodeToString(sum[:16])+".json")
@@ -94,7 +91,7 @@ func (s *tokenStore) load() (grant, error) {
 // update changes the grant under a lock. A refresh token may work only once, so two processes must not both use it.
 func (s *tokenStore) update(ctx context.Context, change func(*grant) error) error {
 	if s.path == "" {
-		return errors.New("there is no folder to keep tokens in; set HOME")
+		return errors.New("there is no state folder to keep tokens in")
 	}
 	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
 		return err

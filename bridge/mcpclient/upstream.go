@@ -262,7 +262,7 @@ func (u *upstream) set(state State, reason string, s *session, tools []listedToo
 
 // await gives a usable session. If the last one was lost, it waits for the attempt to open the next.
 func (u *upstream) await(ctx context.Context) (*session, error) {
-	for {
+	for ctx.Err() == nil {
 		u.mu.Lock()
 		s, reason, changed := u.session, u.reason, u.changed
 		u.mu.Unlock()
@@ -276,7 +276,7 @@ func (u *upstream) await(ctx context.Context) (*session, error) {
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return nil, context.Cause(ctx)
 		}
 	}
+	return nil, ended(ctx)
 }
