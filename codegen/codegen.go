@@ -89,15 +89,29 @@ func Brief(tools []Tool) string {
 }
 
 func argumentNames(args *tsType) string {
-	if args.kind != object || args.rest != nil {
-		return "args"
+	const maxNames = 40
+	parts := []*tsType{args}
+	if args.kind == intersection {
+		parts = args.members
 	}
-	if len(args.fields) == 0 {
+	var names []string
+	complete := true
+	for _, part := range parts {
+		if part.kind == recursive {
+			part = part.body
+		}
+		complete = complete && part.kind == object && part.rest == nil
+		for _, f := range part.fields {
+			if complete = complete && len(names) < maxNames; part.kind == object && len(names) < maxNames {
+				names = append(names, f.key())
+			}
+		}
+	}
+	if !complete {
+		names = append(names, "...")
+	}
+	if len(names) == 0 {
 		return ""
-	}
-	names := make([]string, len(args.fields))
-	for i, f := range args.fields {
-		names[i] = f.key()
 	}
 	return "{" + strings.Join(names, ", ") + "}"
 }

@@ -46,21 +46,19 @@ func (b *builder) objectType(n *jsonschema.Node, key string) *tsType {
 		required[name] = true
 	}
 	listed := map[string]bool{}
-	add := func(name string, schema *jsonschema.Node) {
-		if !listed[name] {
-			listed[name] = true
-			t.fields = append(t.fields, field{name, !required[name], b.typeOf(schema, jsonschema.Any, name)})
+	// TypeScript refuses a property that is not declared, so those that a condition brings are optional ones.
+	for _, p := range slices.Concat(n.Properties, conditionalProperties(n)) {
+		if !listed[p.Name] {
+			listed[p.Name] = true
+			t.fields = append(t.fields, field{p.Name, !required[p.Name], b.typeOf(p.Schema, jsonschema.Any, p.Name)})
 		}
 	}
-	for _, p := range n.Properties {
-		add(p.Name, p.Schema)
-	}
-	// TypeScript refuses a property that is not declared, so those that a condition brings are optional ones.
-	for _, p := range conditionalProperties(n) {
-		add(p.Name, p.Schema)
-	}
 	for _, name := range n.Required {
-		add(name, nil)
+		if !listed[name] {
+			listed[name] = true
+			// Unlike any, unknown yields to the type that another member of an intersection gives the property.
+			t.fields = append(t.fields, field{name: name, value: b.plain("unknown")})
+		}
 	}
 	others, closed := b.otherValues(n, key)
 	switch {
@@ -80,7 +78,9 @@ func conditionalProperties(n *jsonschema.Node) []jsonschema.Property {
 	}
 	schemas := []*jsonschema.Node{n.Then, n.Else}
 	for _, part := range n.AllOf {
-		schemas = append(schemas, part.Then, part.Else)
+		if len(part.Properties) == 0 {
+			schemas = append(schemas, part.Then, part.Else)
+		}
 	}
 	for _, dependent := range n.Dependents {
 		schemas = append(schemas, dependent.Schema)

@@ -53,11 +53,14 @@ func NewIndex(tools []Tool) *Index {
 		chunks: map[string][]occurrence{},
 	}
 	texts := make([][fieldCount][]string, len(tools))
-	var average [fieldCount]float32
+	var total, filled [fieldCount]float32
 	for i, tool := range tools {
 		texts[i] = [fieldCount][]string{{tool.Name}, {tool.Server}, {tool.Description}, parameterTexts(tool.InputSchema)}
 		for f, field := range texts[i] {
-			average[f] += fieldLength(field) / float32(len(tools))
+			if length := fieldLength(field); length > 0 {
+				total[f] += length
+				filled[f]++
+			}
 		}
 		for _, name := range slices.Compact([]string{squash(tool.Name), squash(tool.Server + tool.Name)}) {
 			b.names[name] = append(b.names[name], i)
@@ -65,7 +68,7 @@ func NewIndex(tools []Tool) *Index {
 	}
 	for i := range tools {
 		for f, field := range texts[i] {
-			weight := fieldWeights[f] / (1 - lengthEffect + lengthEffect*fieldLength(field)/average[f])
+			weight := fieldWeights[f] / (1 - lengthEffect + lengthEffect*fieldLength(field)*filled[f]/max(total[f], 1))
 			for _, text := range field {
 				b.add(int32(i), text[:min(len(text), maxFieldBytes)], weight)
 			}
@@ -92,7 +95,7 @@ func NewIndex(tools []Tool) *Index {
 }
 
 func fieldLength(texts []string) float32 {
-	length := 1
+	length := 0
 	for _, text := range texts {
 		length += min(len(text), maxFieldBytes)
 	}

@@ -147,7 +147,10 @@ func Nearest(name string, candidates []string) (string, bool) {
 			best, least = candidate, d
 		}
 	}
-	return best, least <= 0.4
+	if least > 0.4 {
+		return "", false
+	}
+	return best, true
 }
 
 // spellingDistance is 0 for equal names and 1 for names with nothing in common.
@@ -157,10 +160,11 @@ func spellingDistance(a, b string) float64 {
 	if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
 		edits = 1
 	}
-	if edits > 3 {
+	length := max(utf8.RuneCountInString(a), utf8.RuneCountInString(b))
+	if edits > 3 || edits == 3 && length < 12 {
 		return 1
 	}
-	return float64(edits) / float64(max(utf8.RuneCountInString(a), utf8.RuneCountInString(b)))
+	return float64(edits) / float64(length)
 }
 
 // wordDistance ranks just behind a slip of the keys in a long name.

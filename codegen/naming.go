@@ -9,9 +9,9 @@ import (
 
 // Sizes are rough counts of a model's tokens.
 const (
-	aliasSize    = 4 // type …=…, with its line
+	aliasSize    = 2 // type …=…, with its line
 	groupSize    = 6
-	groupUseSize = 3
+	groupUseSize = 2
 	minNamedSize = 6       // a type this small reads better than any name for it
 	hugeSize     = 1 << 20 // where counts stop, since they can grow as a power of the nesting
 )

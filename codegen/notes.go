@@ -22,7 +22,11 @@ func (b *builder) note(n *jsonschema.Node, key string) note {
 		c.add("deprecated", "deprecated")
 	}
 	if n.Format != "" && n.Types&jsonschema.String != 0 {
-		c.add(n.Format, n.Format)
+		if description == "" {
+			c.add(n.Format)
+		} else {
+			c.add("format "+n.Format, n.Format)
+		}
 	}
 	if b.input {
 		c.addLimits(n)
@@ -107,7 +111,7 @@ func (c *constraints) addLimits(n *jsonschema.Node) {
 	if names := n.PropertyNames; names != nil && names.Pattern != "" {
 		c.add("keys /" + names.Pattern + "/")
 	} else if names != nil && names.Enum != nil {
-		c.add("keys " + Type(names, jsonschema.MaxBytes))
+		c.add("keys " + Type(&jsonschema.Node{Types: jsonschema.String, Enum: names.Enum}, jsonschema.MaxBytes))
 	}
 	for _, d := range n.Dependents {
 		if len(d.Schema.Required) > 0 {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -21,6 +20,8 @@ const (
 	maxSampledItems   = 25   // in one array or record
 	maxObservedFields = 150  // in one object; one with more is a record
 	maxObservedShapes = 1000 // in all
+	largeResultBytes  = 256 << 10
+	maxLargeResults   = 4
 )
 
 // Observed learns the type of a tool's results. It keeps types and the names of fields, never values, and takes
@@ -30,19 +31,21 @@ type Observed struct {
 	mu     sync.Mutex
 	root   shape
 	shapes int // how many were made
+	large  int // how many large results were looked at
 	values int // how many more to look at in this result
 }
 
 // A shape is what was seen at one place in the results.
 type shape struct {
-	types   jsonschema.Types
-	big     bool // an integer beyond JavaScript's safe range
-	seen    int  // values
-	objects int  // values that were objects
-	items   *shape
-	fields  []observedField
-	record  *shape // the values under keys that are data
-	allData bool   // no key here is a field's name
+	types     jsonschema.Types
+	big       bool // an integer beyond JavaScript's safe range
+	seen      int  // values
+	objects   int  // values that were objects
+	items     *shape
+	fields    []observedField
+	record    *shape // the values under keys that are data
+	strangers int    // objects that had no key of those before them
+	allData   bool   // no key here is a field's name
 }
 
 type observedField struct {
@@ -50,17 +53,21 @@ type observedField struct {
 	*shape
 }
 
-// Add merges a result, which is valid JSON, into the type. It looks at a bounded sample of the values,
-// and only skips over the rest.
+// Add merges a result, which is valid JSON, into the type. It looks at a bounded sample of the values and only
+// skips over the rest. As even that takes time, it ignores results over 256 KiB after the first four.
 func (o *Observed) Add(result json.RawMessage) {
-	value := gjson.ParseBytes(result)
-	if !value.Exists() {
-		return
-	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.values = maxObservedValues
-	o.add(&o.root, value, 0)
+	if len(result) > largeResultBytes {
+		if o.large == maxLargeResults {
+			return
+		}
+		o.large++
+	}
+	if value := gjson.ParseBytes(result); value.Exists() {
+		o.values = maxObservedValues
+		o.add(&o.root, value, 0)
+	}
 }
 
 func (o *Observed) add(s *shape, v gjson.Result, depth int) {
@@ -181,103 +188,6 @@ func merged(a, b *shape) *shape {
 	}
 	a.merge(b)
 	return a
-}
-
-// looksLikeRecord reports whether all of an object's keys are data, even those that could be the names of fields.
-func (s *shape) looksLikeRecord(members []member) bool {
-	var known, data, capitals int
-	var types jsonschema.Types
-	for i, m := range members {
-		switch {
-		case s.find(m.key, i) != nil:
-			known++
-		case !isFieldName(m.key):
-			data++
-		case unicode.IsUpper(rune(m.key[0])) && m.key == strings.ToUpper(m.key):
-			capitals++
-		}
-		types |= jsonschema.TypeOf(m.value)
-	}
-	if len(s.fields)+len(members)-known > maxObservedFields {
-		return true
-	}
-	if known == len(members) || !isOneType(types) {
-		return false
-	}
-	if 2*data >= len(members) || capitals == len(members) && capitals > 1 || haveSameKeys(members) {
-		return true
-	}
-	// Keys that change from one object to the next while the values stay alike: counts by word, say.
-	for _, f := range s.fields {
-		types |= f.types
-	}
-	return known == 0 && len(s.fields) > 0 && len(s.fields)+len(members) > 3 && isOneType(types)
-}
-
-func isOneType(types jsonschema.Types) bool {
-	types &^= jsonschema.Null
-	return types&(types-1) == 0 || types == jsonschema.Number
-}
-
-// haveSameKeys reports whether there are three or more members, all objects with the same keys, as users by login are.
-func haveSameKeys(members []member) bool {
-	const maxBytes = 64 << 10
-	if len(members) < 3 {
-		return false
-	}
-	var first string
-	for i, m := range members[:min(len(members), maxSampledItems)] {
-		if !m.value.IsObject() || len(m.value.Raw) > maxBytes {
-			return false
-		}
-		keys := m.value.Get("@keys").Raw
-		if i == 0 {
-			first = keys
-		}
-		if keys != first || keys == "[]" {
-			return false
-		}
-	}
-	return true
-}
-
-// isFieldName reports whether a key reads as a name that a programmer chose, and not as an id, a date,
-// an address, a path or a person's name.
-func isFieldName(key string) bool {
-	const maxLength = 48
-	name := strings.TrimLeft(key, "_$@")
-	if name == "" || len(key) > maxLength {
-		return false
-	}
-	letters, numbers, humps := 0, 0, 0
-	var previous rune
-	for _, r := range name {
-		switch {
-		case unicode.IsDigit(r) && !unicode.IsDigit(previous):
-			// line1, sha256 and p95 have one short number, which follows a small letter.
-			if numbers++; numbers > 1 || !unicode.IsLower(previous) {
-				return false
-			}
-		case unicode.IsLetter(r) || unicode.IsMark(r):
-			letters++
-			if unicode.IsUpper(r) && unicode.IsLower(previous) {
-				humps++
-			}
-		case !unicode.IsDigit(r) && r != '_' && r != '-':
-			return false
-		}
-		previous = r
-	}
-	digits := len(name) - len(strings.Map(dropDigit, name))
-	// Random letters change case far more often than words do.
-	return digits <= 3 && (humps < 3 || 4*humps < letters)
-}
-
-func dropDigit(r rune) rune {
-	if unicode.IsDigit(r) {
-		return -1
-	}
-	return r
 }
 
 // Schema returns the type as a JSON Schema, or nil if no result was added. As a tool's OutputSchema

@@ -2,48 +2,57 @@ package codegen
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
 
-// outline writes t on one line, without comments or names. If that takes more than maxBytes, it keeps as many
-// levels as fit; if one level is too long, as many members of each list as fit.
+// outline writes t on one line, without comments or names. If that takes more than maxBytes, it shortens long
+// lists of choices and keeps as many levels as fit; if one level is too long, as many fields as fit.
 func outline(t *tsType, maxBytes int) string {
-	var best string
-	for levels := 1; levels <= maxHeight; levels++ {
-		o := outliner{levels: levels, maxBytes: maxBytes}
+	const fewChoices = 12
+	write := func(levels, choices int) *outliner {
+		o := &outliner{levels: levels, choices: choices, maxBytes: maxBytes}
 		o.write(t, union)
-		if o.overflowed && levels > 1 {
-			break
-		}
-		if best = o.String(); o.overflowed || !o.cut {
-			break
-		}
+		return o
 	}
-	return best
+	if whole := write(maxHeight, math.MaxInt); !whole.overflowed {
+		return whole.String()
+	}
+	best := write(1, fewChoices)
+	for levels := 2; best.cut && levels <= maxHeight; levels++ {
+		deeper := write(levels, fewChoices)
+		if deeper.overflowed {
+			break
+		}
+		best = deeper
+	}
+	return best.String()
 }
 
 type outliner struct {
 	strings.Builder
 	levels     int // of objects and arrays, still to write
+	choices    int // to write of each union
 	maxBytes   int
 	open       []*tsType // the recursive types being written
 	cut        bool      // a level was left out
 	overflowed bool      // members were left out
 }
 
-// full ends a list early, once the text is too long.
-func (o *outliner) full(left int) bool {
-	if o.Len() <= o.maxBytes {
-		return false
-	}
-	o.overflowed = true
-	fmt.Fprintf(o, " /* and %d more */", left)
-	return true
+// full reports whether the text is too long for a list to go on.
+func (o *outliner) full() bool {
+	o.overflowed = o.overflowed || o.Len() > o.maxBytes
+	return o.overflowed
 }
 
+func (o *outliner) leaveOut(count int) { fmt.Fprintf(o, " /* and %d more */", count) }
+
 func (o *outliner) write(t *tsType, within kind) {
-	t = t.bare()
+	if t = t.bare(); t.kind != plain && o.full() {
+		o.WriteString(anyValue)
+		return
+	}
 	if t.needsParentheses(within) {
 		o.WriteByte('(')
 		defer o.WriteByte(')')
@@ -59,9 +68,11 @@ func (o *outliner) write(t *tsType, within kind) {
 		o.open = o.open[:len(o.open)-1]
 	case union, intersection:
 		for i, m := range t.members {
-			if i > 0 && o.full(len(t.members)-i) {
+			if i >= o.choices || i > 0 && o.full() {
+				o.leaveOut(len(t.members) - i)
 				break
-			} else if i > 0 {
+			}
+			if i > 0 {
 				o.WriteString(" " + t.operator() + " ")
 			}
 			o.write(m, t.kind)
@@ -81,9 +92,8 @@ func (o *outliner) write(t *tsType, within kind) {
 }
 
 func (o *outliner) container(t *tsType) {
-	if o.levels == 0 || o.Len() > o.maxBytes {
+	if o.levels == 0 {
 		o.cut = true
-		o.overflowed = o.overflowed || o.levels > 0
 		if t.kind == tuple {
 			o.WriteString(anyValue + "[]")
 		} else {
@@ -94,13 +104,18 @@ func (o *outliner) container(t *tsType) {
 	o.levels--
 	defer func() { o.levels++ }()
 	if t.kind == tuple {
-		writeTuple(&o.Builder, t, ", ", o.write)
+		shown := *t
+		if len(t.fields) > o.maxBytes/8 {
+			shown.fields, shown.rest = t.fields[:o.maxBytes/8+1], &tsType{text: anyValue}
+		}
+		writeTuple(&o.Builder, &shown, ", ", o.write)
 		return
 	}
 	o.WriteByte('{')
 	separator := ""
 	for i, f := range t.fields {
-		if o.full(len(t.fields) - i) {
+		if o.full() {
+			o.leaveOut(len(t.fields) - i)
 			break
 		}
 		o.WriteString(separator + f.key() + ": ")

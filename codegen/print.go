@@ -2,8 +2,8 @@ package codegen
 
 import "strings"
 
-// A printer writes declarations in as few tokens as stay readable: no indents, no semicolons, and a comment at the
-// end of the line that it describes. A comment on a line of its own describes what follows.
+// A printer writes declarations in as few tokens as stay readable: no indents and few spaces.
+// A comment on its own line describes the line that follows, and one within a line the type before it.
 type printer struct {
 	strings.Builder
 }
@@ -18,7 +18,7 @@ func (p *printer) alias(t *tsType) {
 		body.text = "number"
 	}
 	p.entry("type "+t.name+"=", &body)
-	p.endLine()
+	p.WriteString(";\n")
 }
 
 func (p *printer) method(tool Tool, f function) {
@@ -66,38 +66,34 @@ func closer(text string) string {
 func (p *printer) inlineComment(text string) {
 	if text != "" {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "*/", `*\/`), "\n", " ")
-		p.WriteString(" /* " + text + " */")
+		p.WriteString("/*" + padded(text) + "*/")
 	}
 }
 
-// entry writes a type after its label, with its comment.
+// padded keeps a pattern's slashes apart from those of the comment around it.
+func padded(text string) string {
+	if strings.ContainsAny(text[:1], "/*") || strings.HasSuffix(text, "/") {
+		return " " + text + " "
+	}
+	return text
+}
+
+// entry writes a type after its label.
 func (p *printer) entry(label string, t *tsType) {
-	t, n := t.split()
-	comment := n.String()
-	if strings.Contains(comment, "\n") || t.spansLines() {
-		p.comment(comment)
-		comment = ""
+	if t.hasCommentAbove() {
+		var comment note
+		t, comment = t.split()
+		p.comment(comment.String())
 	}
 	p.WriteString(label)
 	p.write(t, union)
-	if comment != "" {
-		p.WriteString(" // " + comment + "\n")
-	}
 }
 
-// hasComment reports whether a comment is written where t is used.
-func (t *tsType) hasComment() bool { return t.isNote() && t.name == "" }
-
-func (t *tsType) spansLines() bool {
-	if t.name != "" {
-		return false
-	}
-	for part := range t.parts {
-		if t.kind == object && part.hasComment() || part.spansLines() {
-			return true
-		}
-	}
-	return false
+// hasCommentAbove is false for constraints alone, which take fewer tokens after the type.
+// One that holds */ goes above too, where it needs no escape.
+func (t *tsType) hasCommentAbove() bool {
+	_, comment := t.split()
+	return comment.description != "" || strings.Contains(comment.constraints, "*/")
 }
 
 // needsParentheses reports whether t must be wrapped to be a part of a type of the given kind.
@@ -117,7 +113,7 @@ func (p *printer) write(t *tsType, within kind) {
 	switch t.kind {
 	case described, constrained:
 		inner, comment := t.split()
-		if inner.kind == object && inner.name == "" {
+		if inner.kind == object && inner.name == "" && comment.description != "" {
 			p.object(inner, comment.String())
 			return
 		}
@@ -170,24 +166,21 @@ func writeTuple(b *strings.Builder, t *tsType, separator string, write func(*tsT
 	b.WriteByte(']')
 }
 
-// object gives a line to each field that has a comment or spans lines. The fields between them share one.
+// object gives a line to each field that has a comment. The fields between them share one.
 func (p *printer) object(t *tsType, comment string) {
 	p.WriteByte('{')
-	if comment != "" {
-		p.WriteString(" // " + strings.ReplaceAll(comment, "\n", "\n// ") + "\n")
-	}
-	shared := false // the line has a field, and room for more
+	p.inlineComment(comment)
+	var previous *tsType
 	write := func(label string, value *tsType) {
-		alone := value.hasComment() || value.spansLines()
-		if alone {
-			p.endLine()
-		} else if shared {
+		if previous != nil {
+			// A comma, a line break and the start of a comment make one token.
 			p.WriteByte(',')
+			if previous.hasCommentAbove() {
+				p.endLine()
+			}
 		}
 		p.entry(label, value)
-		if shared = !alone; alone {
-			p.endLine()
-		}
+		previous = value
 	}
 	for _, f := range t.fields {
 		write(f.key()+":", f.value)

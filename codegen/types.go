@@ -238,15 +238,25 @@ func (table *typeTable) intersection(members ...*tsType) *tsType {
 	if len(members) == 1 {
 		return members[0]
 	}
-	members = flatten(intersection, members, anyValue)
+	// In TypeScript any&T is any, so a member that is only a comment gives it to the whole.
+	var comment note
+	members = slices.DeleteFunc(flatten(intersection, members, anyValue), func(t *tsType) bool {
+		if !t.bare().is(anyValue) {
+			return false
+		}
+		for ; t.isNote(); t = t.members[0] {
+			comment.take(t)
+		}
+		return true
+	})
 	if slices.ContainsFunc(members, func(t *tsType) bool { return t.bare().kind == object }) {
 		members = slices.DeleteFunc(members, func(t *tsType) bool { return t.is(anyObject) })
 	}
 	switch len(members) {
 	case 0:
-		return table.plain(anyValue)
+		return table.annotate(table.plain(anyValue), comment)
 	case 1:
-		return members[0]
+		return table.annotate(members[0], comment)
 	}
-	return table.intern(tsType{kind: intersection, members: members})
+	return table.annotate(table.intern(tsType{kind: intersection, members: members}), comment)
 }

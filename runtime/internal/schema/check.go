@@ -122,6 +122,9 @@ func (c *checker) try(n *jsonschema.Node, v value) verdict {
 }
 
 func (c *checker) checkEnum(n *jsonschema.Node, v value) verdict {
+	if !c.spend(len(n.Enum)) {
+		return unsure
+	}
 	result := fails
 	for i := range n.Enum {
 		if result = max(result, c.equal(v, n.Enum[i])); result == passes {
@@ -145,7 +148,7 @@ func (c *checker) checkChoices(choices []*jsonschema.Node, v value, onlyOne bool
 	}
 	switch {
 	case passed > 1:
-		return c.fault("fits %d of the forms %s, and must fit exactly one", passed, typeOf{&jsonschema.Node{Types: jsonschema.Any, OneOf: choices}})
+		return c.fault("%s fits %d of the schema's forms, and must fit exactly one", shown{v}, passed)
 	case unsettled > 0:
 		return unsure
 	case passed == 0:
