@@ -177,7 +177,7 @@ func TestOAuth(t *testing.T) {
 			a.change(func() { a.needsScope = "write" })
 			g.fails("echo", "{}", needsLogin)
 			check(t, mcpclient.Login(t.Context(), server, login))
-			a.change(func() { equal(t, a.asked.Get("scope"), "read write") })
+			a.change(func() { equal(t, slices.Contains([]string{"read write", "write read"}, a.asked.Get("scope")), true) })
 			g.call("echo", "{}")
 
 			a.change(func() { a.access, a.refresh = "", "revoked" })
