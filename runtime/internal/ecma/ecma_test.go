@@ -90,7 +90,9 @@ func TestAnswersAreNodes(t *testing.T) {
 				t.Fatal(err)
 			}
 			code := fmt.Sprintf("%s(%s, %d, %d)", read(t, "testdata/harness.js"), read(t, "testdata/"+name+".js"), seed, scale)
-			got := evaluate(t, newRealm().Runtime, compile(t, code))
+			r := newRealm()
+			realm.Must(r.Set("fromHost", func(text string) string { return text }))
+			got := evaluate(t, r.Runtime, compile(t, code))
 			compare(t, strings.Split(got, "\n"), strings.Split(answers, "\n"), name == "math")
 		})
 	}

@@ -20,11 +20,13 @@
   }
   const shown = match => match && [[...match], match.index, match.groups, match.indices, match.indices?.groups];
 
-  times(2500, () => {
+  times(2500, (_, i) => {
     const source = term(2) + choice(2);
     const flags = [..."dgimsy"].filter(() => below(4) === 0).join("") + pick(["", "", "u"]);
     const alphabet = pick([letters, letters.slice(0, 13), letters.slice(0, 7)]);
-    const text = some(14, () => pick(alphabet));
+    const written = some(14, () => pick(alphabet));
+    // Text from a tool is another kind of string in goja.
+    const text = i % 2 && written.isWellFormed() ? (globalThis.fromHost?.(written) ?? written) : written;
     const template = some(3, () => pick(["<", "$&", "$1", "$2", "$01", "$10", "$0", "$`", "$'", "$$", "$<x>", "$<", "$", "é"]));
     const limit = pick([undefined, undefined, 0, 2, -1]);
     const start = below(3);
