@@ -234,7 +234,7 @@ func (r *reader) finish() {
 		n.Items = r.additionalItems
 	}
 	if r.unevaluatedItems != nil && n.Items == nil &&
-		r.ok(n.Ref == nil && n.If == nil && n.Contains == nil && len(n.AllOf)+len(n.AnyOf)+len(n.OneOf) == 0) {
+		r.ok(!n.Partial && n.Ref == nil && n.If == nil && n.Contains == nil && len(n.AllOf)+len(n.AnyOf)+len(n.OneOf) == 0) {
 		n.Items = r.unevaluatedItems
 	}
 	if r.exclusiveMin && n.Minimum != nil {

@@ -31,6 +31,10 @@ func (p *parser) id(v Value) string {
 	if !p.hasIDs || !v.IsObject() {
 		return ""
 	}
+	// Up to draft 7 an id beside $ref counts no more than any other keyword does. The document's own is kept.
+	if p.legacy && v.Index > 0 && v.Get("$ref").Exists() {
+		return ""
+	}
 	id := v.Get("$id").Str
 	if id == "" && p.legacy {
 		id = v.Get("id").Str
