@@ -52,7 +52,7 @@ func TestIdentifier(t *testing.T) {
 func TestNearest(t *testing.T) {
 	candidates := strings.Fields("get_customer get_order list_orders create_note employee_id name id quarter")
 	for name, want := range map[string]string{
-		"get_custmer": "get_customer", "getCustomer": "get_customer", "employeeId": "employee_id", "nmae": "name",
+		"get_custmer": "get_customer", "getCustomer": "get_customer", "employeeId": "employee_id", "qaurter": "quarter", "anme": "name",
 		"orders_list": "list_orders", "list_all_orders": "list_orders", "get_customer_by_id": "get_customer",
 		"employee": "employee_id", "ID": "id", "delete_note": "", "get_user": "", "x": "", "": "", "weather": "",
 	} {

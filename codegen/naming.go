@@ -105,7 +105,8 @@ func (table *typeTable) nameShared(roots []*tsType) []*tsType {
 	sizes := make([]int, len(table.all))
 	uses := make([]int, len(table.all))
 	pays := func(t *tsType) bool {
-		if t.kind == recursive || t.is(integer) || t.isGroup {
+		// TypeScript finds type a=number|[a[]?] circular, unless the tuple has a name of its own.
+		if t.kind == recursive || t.kind == tuple && t.holdsRecursive || t.is(integer) || t.isGroup {
 			return uses[t.id] > 0
 		}
 		saved := int64(sizes[t.id]) * int64(uses[t.id]-1)

@@ -45,7 +45,7 @@ func TestSearch(t *testing.T) {
 		"メール送信":                     "misc.mail",
 		"caculator":                 "misc.calculator",
 		"quality of water":          "misc.waterquality",
-		"zzyzx":                 "",
+		"zzyzx":                     "",
 		"":                          "",
 	} {
 		got := ""

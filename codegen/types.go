@@ -30,12 +30,13 @@ type tsType struct {
 	rest    *tsType
 	body    *tsType
 
-	id      int // above those of its parts, body aside
-	height  int
-	hint    string   // what to call it, should it get a name
-	keys    []string // the first few that it is used under, from which it gets a hint if it has none
-	isGroup bool     // of fields that several objects have
-	name    string
+	id             int // above those of its parts, body aside
+	holdsRecursive bool
+	height         int
+	hint           string   // what to call it, should it get a name
+	keys           []string // the first few that it is used under, from which it gets a hint if it has none
+	isGroup        bool     // of fields that several objects have
+	name           string
 }
 
 type field struct {
@@ -112,6 +113,7 @@ func (table *typeTable) intern(t tsType) *tsType {
 	for part := range t.parts {
 		key = binary.AppendUvarint(key, uint64(part.id))
 		t.height = max(t.height, part.height+1)
+		t.holdsRecursive = t.holdsRecursive || part.holdsRecursive || part.kind == recursive
 	}
 	table.key = key
 	if known := table.byKey[string(key)]; known != nil {

@@ -19,8 +19,8 @@ func Parse(raw []byte) *Definition {
 	p.document = p.enter(p.document, root)
 	first := p.definition(located{root, p.document}, "")
 	// Reading a definition may queue more.
-	for i := 0; i < len(p.queue); i++ {
-		t := p.queue[i]
+	for read := 0; read != len(p.queue); read++ {
+		t := p.queue[read]
 		p.current = t.Definition
 		t.Schema = p.node(t.Value, place{base: t.base, direct: true})
 	}
