@@ -52,18 +52,6 @@ func (r *run) call(ctx context.Context, req *request) realm.Answer {
 	if tool.Call == nil {
 		return refusal(KindTool, "%s is only declared here, and cannot be called", req.label)
 	}
-	if slots := tool.server.slots; slots != nil {
-		select {
-		case slots <- struct{}{}:
-			defer func() { <-slots }()
-		case <-r.readCtx.Done():
-			if !r.awaitSlotForWrite(ctx, req) {
-				return refusal(KindTool, "%s was cancelled", req.label)
-			}
-			defer func() { <-slots }()
-		}
-	}
-
 	index := r.logCall(req)
 	reply, err := invoke(ctx, tool, req.Data)
 	if err == nil {
@@ -71,31 +59,20 @@ func (r *run) call(ctx context.Context, req *request) realm.Answer {
 	}
 	r.endCall(index, req, reply, err, err != nil && (ctx.Err() != nil || errors.Is(err, ErrOutcomeUnknown)))
 
-	switch {
-	case req.Op == wire.OpCallRaw && (reply.Raw != nil || err == nil):
-		return realm.Answer{Value: reply.raw()}
-	case err != nil:
+	if err != nil && (req.Op != wire.OpCallRaw || reply.Raw == nil) {
 		return refusal(KindTool, "%v", err)
-	case reply.Value != nil:
-		return realm.Answer{Value: reply.Value}
 	}
-	return realm.Answer{Data: wire.Bytes(reply.Text)}
+	return reply.answer(req.Op)
 }
 
-// awaitSlotForWrite keeps a write in its server's queue after the program has ended well.
-func (r *run) awaitSlotForWrite(ctx context.Context, req *request) bool {
-	r.mu.Lock()
-	wanted := req.write && !r.ending.failed
-	r.mu.Unlock()
-	if !wanted {
-		return false
+func (r Reply) answer(op string) realm.Answer {
+	switch {
+	case op == wire.OpCallRaw:
+		return realm.Answer{Value: r.raw()}
+	case r.Value != nil:
+		return realm.Answer{Value: r.Value}
 	}
-	select {
-	case req.tool.server.slots <- struct{}{}:
-		return true
-	case <-ctx.Done():
-		return false
-	}
+	return realm.Answer{Data: wire.Bytes(r.Text)}
 }
 
 func invoke(ctx context.Context, tool *toolEntry, args json.RawMessage) (reply Reply, err error) {

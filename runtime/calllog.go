@@ -1,7 +1,10 @@
 package runtime
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -39,6 +42,31 @@ type failedCall struct {
 	err  error
 }
 
+// restore lists what the run did before its last pause.
+func (log *callLog) restore(steps []Step) {
+	for _, step := range steps {
+		switch call := step.call(); {
+		case !step.Reached:
+		case !step.IsCall():
+			if call.Write = call.Error == "" || call.Unknown; len(log.effects) < maxKeptEffects {
+				log.effects = append(log.effects, call)
+			}
+		case step.Error != "":
+			log.fail(step.ID, call.Tool, step.Data, errors.New(step.Error))
+			fallthrough
+		default:
+			log.list = append(log.list, call)
+		}
+	}
+}
+
+func (log *callLog) fail(id uint32, tool string, args []byte, err error) {
+	if log.failures == nil {
+		log.failures = map[uint32]failedCall{}
+	}
+	log.failures[id] = failedCall{tool, briefArgs(args), err}
+}
+
 func (r *run) logCall(req *request) (index int) {
 	call := Call{Tool: req.label, Write: req.write, Start: time.Since(r.began), Unknown: true, Error: cutOff}
 	r.mu.Lock()
@@ -68,12 +96,10 @@ func (r *run) endCall(index int, req *request, reply Reply, err error, unknown b
 	call := log.list[index]
 	call.Duration, call.Bytes, call.Unknown, call.Error = time.Since(r.began)-call.Start, reply.size(), unknown, ""
 	if err != nil {
-		call.Error = output.Cut(err.Error(), maxKeptError)
-		if log.failures == nil {
-			log.failures = map[uint32]failedCall{}
-		}
-		log.failures[req.id] = failedCall{call.Tool, briefArgs(req.Data), err}
+		call.Error = cmp.Or(output.Cut(err.Error(), maxKeptError), "failed")
+		log.fail(req.id, call.Tool, req.Data, err)
 	}
+	req.reached, req.unknown, req.err = true, unknown, call.Error
 	log.list[index] = call
 	r.mu.Unlock()
 	r.observe(call, reply)
@@ -87,43 +113,45 @@ func (r *run) observe(call Call, reply Reply) {
 }
 
 // logEffect notes a write that is not a tool call, and returns what notes its end.
-func (r *run) logEffect(description string) (ended func(failure *realm.Failure, cancelled bool)) {
+func (r *run) logEffect(req *request) (ended func(failure *realm.Failure, cancelled bool)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	index := len(r.calls.effects)
-	if index == maxKeptEffects {
-		return func(*realm.Failure, bool) {}
+	if index < maxKeptEffects {
+		r.calls.effects = append(r.calls.effects, Call{Tool: output.Cut(req.label, maxKeptError), Write: true, Start: time.Since(r.began), Unknown: true})
 	}
-	r.calls.effects = append(r.calls.effects, Call{Tool: output.Cut(description, maxKeptError), Write: true, Start: time.Since(r.began), Unknown: true})
 	return func(failure *realm.Failure, cancelled bool) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		effect := &r.calls.effects[index]
 		// One that was refused changed nothing.
-		effect.Unknown, effect.Write = failure != nil && cancelled, failure == nil || cancelled
+		req.reached, req.unknown = failure == nil || cancelled, failure != nil && cancelled
+		if index < maxKeptEffects {
+			r.calls.effects[index].Write, r.calls.effects[index].Unknown = req.reached, req.unknown
+		}
 	}
 }
 
-// closeLog returns the calls, and all writes in order. What is still in flight stays unknown.
-func (r *run) closeLog() (calls, writes []Call) {
+// closeLog returns what the run has done. What is still in flight stays unknown.
+func (r *run) closeLog() *Result {
 	r.observeMu.Lock()
 	defer r.observeMu.Unlock()
 	r.mu.Lock()
 	r.calls.closed = true
-	calls, writes = r.calls.list, r.calls.effects
-	if len(r.calls.open)+r.writing+r.reading > 0 {
-		calls, writes = slices.Clone(calls), slices.Clone(writes)
-	}
-	var open []int
-	for index := range r.calls.open {
-		open = append(open, index)
-	}
+	result := &Result{Calls: slices.Clone(r.calls.list), Logs: r.transcript.logs(), Duration: time.Since(r.began)}
+	effects, open := slices.Clone(r.calls.effects), slices.Sorted(maps.Keys(r.calls.open))
 	r.mu.Unlock()
-	for _, index := range slices.Sorted(slices.Values(open)) {
-		calls[index].Duration = time.Since(r.began) - calls[index].Start
-		r.observe(calls[index], Reply{})
+	for _, index := range open {
+		result.Calls[index].Duration = result.Duration - result.Calls[index].Start
+		r.observe(result.Calls[index], Reply{})
 	}
-	return calls, writes
+
+	for _, call := range slices.Concat(result.Calls, effects) {
+		if call.Write {
+			result.Writes = append(result.Writes, call)
+		}
+	}
+	slices.SortStableFunc(result.Writes, func(a, b Call) int { return cmp.Compare(a.Start, b.Start) })
+	return result
 }
 
 // DescribeWrites lists the writes among calls for a model, as a failure does. It returns "" if there are none.
@@ -140,7 +168,7 @@ func DescribeWrites(calls []Call) string {
 			done = append(done, call)
 		}
 	}
-	return strings.TrimSpace(listCalls("Writes that already happened (do not repeat them):", done) +
+	return strings.TrimSpace(listCalls("Writes that already happened:", done) +
 		listCalls("Writes that were cut off, and may or may not have happened:", unknown) +
 		listCalls("Writes that failed:", failed))
 }

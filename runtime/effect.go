@@ -14,30 +14,43 @@ type effect struct {
 	// the list that a failure gives. It returns "" for any other, and may be nil.
 	write func(*run, realm.Request) string
 	// run must not trust the request.
-	run func(context.Context, *run, realm.Request) realm.Answer
+	run performer
 }
+
+type performer = func(context.Context, *run, realm.Request) realm.Answer
 
 // effects holds the effects by their Op.
 var effects = sync.OnceValue(func() map[string]effect {
 	return map[string]effect{
-		wire.OpCheck:    {run: withArgs((*run).check)},
-		wire.OpLookup:   {run: withArgs((*run).lookup)},
-		wire.OpMembers:  {run: withArgs((*run).members)},
-		wire.OpSearch:   {run: withArgs((*run).search)},
-		wire.OpDescribe: {run: withArgs((*run).describe)},
+		wire.OpCheck:    {run: unlessCancelled(withArgs((*run).check))},
+		wire.OpLookup:   {run: unlessCancelled(withArgs((*run).lookup))},
+		wire.OpMembers:  {run: unlessCancelled(withArgs((*run).members))},
+		wire.OpSearch:   {run: unlessCancelled(withArgs((*run).search))},
+		wire.OpDescribe: {run: unlessCancelled(withArgs((*run).describe))},
 		wire.OpStore:    {run: withArgs((*run).storeValue)},
 		wire.OpLoad:     {run: withArgs((*run).loadValue)},
 	}
 })
 
 // withArgs adapts an effect that takes its arguments decoded, and the bulk bytes.
-func withArgs[Args any](perform func(*run, context.Context, Args, []byte) realm.Answer) func(context.Context, *run, realm.Request) realm.Answer {
+func withArgs[Args any](perform func(*run, context.Context, Args, []byte) realm.Answer) performer {
 	return func(ctx context.Context, r *run, request realm.Request) realm.Answer {
 		var args Args
 		if err := wire.Unmarshal(request.Args, &args); err != nil {
 			return refusal(KindException, "wrong arguments for %s: %v", request.Op, err)
 		}
 		return perform(r, ctx, args, request.Data)
+	}
+}
+
+// unlessCancelled discards the answer of an effect that gave up waiting for a server, so that no journal keeps it.
+func unlessCancelled(perform performer) performer {
+	return func(ctx context.Context, r *run, request realm.Request) realm.Answer {
+		answer := perform(ctx, r, request)
+		if err := ctx.Err(); err != nil {
+			return refusal(KindException, "%v", err)
+		}
+		return answer
 	}
 }
 
@@ -63,7 +76,7 @@ func (r *run) planEffect(req *request, blocking bool) *RunError {
 			}
 		}()
 		if req.write {
-			ended := r.logEffect(req.label)
+			ended := r.logEffect(req)
 			defer func() { ended(answer.Failure, ctx.Err() != nil) }()
 		}
 		return effect.run(ctx, r, req.Request)

@@ -18,8 +18,8 @@ const (
 
 // ending is a run's way from having a value to being over. run.mu guards it.
 type ending struct {
-	// settled says that the worker has the value, and has read all that was sent.
-	settled bool
+	// waiting says that the worker has read all that was sent, and settled that it has the value too.
+	waiting, settled bool
 	// quietSince is when that began, or when the last answer came that counts as progress.
 	quietSince time.Time
 	alarm      *time.Timer
@@ -39,37 +39,58 @@ func (r *run) idle(received uint32, settled bool) {
 		return
 	}
 	r.computing.pause()
-	if r.ending.settled = settled; settled && r.ending.quietSince.IsZero() {
+	if r.ending.waiting, r.ending.settled = true, settled; settled && r.ending.quietSince.IsZero() {
 		r.ending.quietSince = time.Now()
 	}
-	r.considerFinishing()
+	r.reconsider()
+}
+
+// reconsider decides what becomes of a program that waits. The caller holds mu.
+func (r *run) reconsider() {
+	switch {
+	case !r.ending.waiting || r.ending.over || r.paused || r.replaying || r.ctx.Err() != nil:
+	case len(r.replay) > 0:
+		r.cancel(failf(KindException, "the program did not repeat itself when it was resumed"))
+	default:
+		if r.judgeDoubted(); r.ctx.Err() == nil && !r.considerPausing() {
+			r.considerFinishing()
+		}
+	}
+}
+
+func (r *run) reconsiderLater() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.reconsider()
 }
 
 // resume notes that the worker is about to get a frame: the answer to req, if that is not nil. The caller holds mu.
 func (r *run) resume(req *request) {
 	r.sent++
 	r.computing.resume()
-	r.ending.settled = false
+	r.ending.waiting, r.ending.settled = false, false
 	if req == nil || !req.timer.Repeats {
 		r.ending.quietSince = time.Time{}
 	}
 }
 
-// writeEnded is called with mu held.
-func (r *run) writeEnded() {
-	if r.writing > 0 {
-		return
-	}
-	if r.ending.drained != nil {
+// workEnded is called with mu held.
+func (r *run) workEnded() {
+	if r.ending.drained != nil && r.isDrained() {
 		close(r.ending.drained)
 		r.ending.drained = nil
 	}
-	r.considerFinishing()
+	r.reconsider()
+}
+
+// isDrained reports whether no write is under way. A pause also waits for files, whose scratch folder it keeps.
+func (r *run) isDrained() bool {
+	return r.writing == 0 && (!r.paused || r.effectLane.free == r.limits.Concurrency && r.blockingLane.free == 1)
 }
 
 // considerFinishing tells a settled worker to finish, unless something is worth the wait. The caller holds mu.
 func (r *run) considerFinishing() {
-	if !r.ending.settled || r.ending.over || r.writing > 0 {
+	if !r.ending.settled || r.writing > 0 {
 		return
 	}
 	soon := time.Now().Add(timerGrace)
@@ -78,11 +99,7 @@ func (r *run) considerFinishing() {
 	}
 	if left := readGrace - time.Since(r.ending.quietSince); r.reading > 0 && left > 0 {
 		stop(r.ending.alarm)
-		r.ending.alarm = time.AfterFunc(left, func() {
-			r.mu.Lock()
-			defer r.mu.Unlock()
-			r.considerFinishing()
-		})
+		r.ending.alarm = time.AfterFunc(left, r.reconsiderLater)
 		return
 	}
 
@@ -96,17 +113,17 @@ func (r *run) considerFinishing() {
 		r.forget(req)
 	}
 	r.resume(nil)
-	go r.sendFinish()
+	go r.sendLast(wire.Finish)
 }
 
-func (r *run) sendFinish() {
+func (r *run) sendLast(kind wire.Kind) {
 	r.sendMu.Lock()
 	defer r.sendMu.Unlock()
 	r.mu.Lock()
 	over := r.ending.over
 	r.mu.Unlock()
 	if !over {
-		r.write(wire.Frame{Kind: wire.Finish})
+		r.write(wire.Frame{Kind: kind})
 	}
 }
 
@@ -126,7 +143,10 @@ func (r *run) endProgram(failed bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.ending.over, r.ending.failed = true, failed
-	stop(r.ending.alarm, r.timers.alarm, r.computing.alarm)
+	stop(r.ending.alarm, r.timers.alarm, r.computing.alarm, r.gate.alarm)
+	if waiting := len(r.held) + len(r.doubted); waiting > 0 && !r.paused {
+		r.ending.notes = append(r.ending.notes, fmt.Sprintf("[Calls not made, because the program exited before they were allowed: %d]", waiting))
+	}
 	r.cancelReads()
 }
 
@@ -134,7 +154,7 @@ func (r *run) endProgram(failed bool) {
 // went. It returns true if the run was stopped before they had all ended.
 func (r *run) drain() (cutOff bool) {
 	r.mu.Lock()
-	if r.writing == 0 {
+	if r.isDrained() {
 		r.mu.Unlock()
 		return false
 	}

@@ -42,11 +42,15 @@ type Engine struct {
 	logger  *slog.Logger
 	logData bool
 	pool    *pool.Pool
+
+	approver      Approver
+	approveWrites bool
+	journalLife   time.Duration
 	// shimsWrite says that a program can change something without calling a tool.
 	shimsWrite bool
 
 	mu      sync.Mutex
-	running map[*run]struct{} // nil once closed
+	running map[*job]struct{} // nil once closed
 	runs    sync.WaitGroup
 	closing sync.Once
 }
@@ -54,7 +58,8 @@ type Engine struct {
 // New returns an engine whose first worker is ready. options may be nil. Close the engine after use.
 func New(options *Options) (*Engine, error) {
 	o := *cmp.Or(options, &Options{})
-	e := &Engine{catalog: o.Catalog, store: o.Store, logger: o.Logger, logData: o.LogData, running: map[*run]struct{}{}}
+	e := &Engine{catalog: o.Catalog, store: o.Store, logger: o.Logger, logData: o.LogData, running: map[*job]struct{}{}}
+	e.approver, e.approveWrites, e.journalLife = o.Approver, o.ApproveWrites, cmp.Or(o.JournalLife, defaultJournalLife)
 	if e.store == nil {
 		e.store = NewMemoryStore(defaultStoreBytes)
 	}
@@ -104,7 +109,7 @@ func zoneName(zone *time.Location) (string, error) {
 }
 
 func poolConfig(o Options) (config pool.Config, err error) {
-	if o.Workers < 0 || o.TotalMemory < 0 {
+	if o.Workers < 0 || o.TotalMemory < 0 || o.JournalLife < 0 {
 		return config, errors.New("a limit cannot be negative")
 	}
 	config.Workers, config.Queue = cmp.Or(o.Workers, defaultWorkers), cmp.Or(o.Queue, defaultQueue)
@@ -143,8 +148,9 @@ func (e *Engine) ReadOnly() bool {
 }
 
 // Run runs a program to its end. If the program fails, the error is a *[RunError]
-// and the Result still says what happened, with Text for the model. Any other
-// error is a wrong option, and comes with no Result.
+// and the Result still says what happened, with Text for the model. If it has
+// stopped to wait for answers, the error is a *[Pause]. Any other error is a
+// wrong option, and comes with no Result.
 //
 // When ctx ends or a limit is passed, the program stops at once and so do the
 // contexts of its calls. Run does not wait for a handler that ignores that.
@@ -152,29 +158,16 @@ func (e *Engine) ReadOnly() bool {
 // A handler may call Run. With the context that it was given, it gets a worker
 // even when all are taken.
 func (e *Engine) Run(ctx context.Context, source string, options ...RunOption) (*Result, error) {
-	settings := runSettings{catalog: e.catalog}
-	for _, option := range options {
-		option(&settings)
-	}
-	var err error
-	if settings.limits, err = settings.limits.over(e.limits); err != nil {
+	j, err := e.newJob(ctx, options)
+	if err != nil {
 		return nil, err
 	}
-	if settings.catalog == nil {
-		return nil, errors.New("WithCatalog needs a catalog")
+	defer j.close()
+	j.history = newHistory(source, e.zone, j.keepJournal || j.mayPause())
+	if j.retry != "" && !j.checkOnly {
+		return j.run(j.reopen(source))
 	}
-	r := newRun(ctx, e, settings, source)
-	if e.admit(r) {
-		defer e.dismiss(r)
-	} else {
-		r.cancel(ErrClosed)
-	}
-	result, failure := r.execute()
-	e.logRun(r, result, failure)
-	if failure != nil {
-		return result, failure
-	}
-	return result, nil
+	return j.run(nil)
 }
 
 // Check reports a program's syntax errors, and the calls in it that must fail, as a *[RunError]. It runs nothing.
@@ -183,22 +176,24 @@ func (e *Engine) Check(ctx context.Context, source string, options ...RunOption)
 	return err
 }
 
-func (e *Engine) admit(r *run) bool {
+func (e *Engine) admit(j *job) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.running == nil {
 		return false
 	}
-	e.running[r] = struct{}{}
+	e.running[j] = struct{}{}
+	j.admitted = true
 	e.runs.Add(1)
 	return true
 }
 
-func (e *Engine) dismiss(r *run) {
+func (e *Engine) dismiss(j *job) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	delete(e.running, r)
-	e.runs.Done()
+	if delete(e.running, j); j.admitted {
+		e.runs.Done()
+	}
 }
 
 // Close cancels the programs that are running, which then fail with [ErrClosed].
@@ -206,8 +201,8 @@ func (e *Engine) dismiss(r *run) {
 func (e *Engine) Close() (err error) {
 	e.closing.Do(func() {
 		e.mu.Lock()
-		for r := range e.running {
-			r.cancel(ErrClosed)
+		for j := range e.running {
+			j.abort(ErrClosed)
 		}
 		e.running = nil
 		e.mu.Unlock()

@@ -4,8 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
+	"strconv"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/codemode/codemode/runtime"
 )
@@ -68,4 +72,10 @@ func wantFailure(t testing.TB, result *runtime.Result, err error, kind runtime.K
 			t.Errorf("%q is missing from:\n%s", word, result.Text)
 		}
 	}
+}
+
+// check runs a property on a number of cases that are the same each time.
+func check(t *testing.T, cases int, property func(*rapid.T)) {
+	must(0, errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", strconv.Itoa(cases)), flag.Set("rapid.nofailfile", "true")))
+	rapid.Check(t, property)
 }

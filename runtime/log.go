@@ -4,20 +4,16 @@ import "log/slog"
 
 // Messages and arguments can hold anything that a tool returned, so they are data too.
 
-func (e *Engine) logRun(r *run, result *Result, failure *RunError) {
+func (e *Engine) logRun(r *run, result *Result, outcome string) {
 	if e.logger == nil {
 		return
-	}
-	outcome := "ok"
-	if failure != nil {
-		outcome = string(failure.Kind)
 	}
 	attrs := []slog.Attr{
 		slog.String("outcome", outcome), slog.Int("calls", len(result.Calls)),
 		slog.Int("text_bytes", len(result.Text)), slog.Duration("duration", result.Duration),
 	}
 	if e.logData {
-		attrs = append(attrs, slog.String("source", r.source), slog.String("text", result.Text))
+		attrs = append(attrs, slog.String("source", r.history.Source), slog.String("text", result.Text))
 	}
 	e.log(r, "run", attrs)
 }
@@ -43,7 +39,7 @@ func (e *Engine) logCall(r *run, call Call, reply Reply) {
 }
 
 func (e *Engine) log(r *run, message string, attrs []slog.Attr) {
-	who := []slog.Attr{slog.String("run", r.id)}
+	who := []slog.Attr{slog.String("run", r.history.id[:8])}
 	if r.caller != "" {
 		who = append(who, slog.String("caller", r.caller))
 	}

@@ -22,6 +22,14 @@ type Options struct {
 	// Store holds what outlives a run. Default: 256 MiB of this process's memory.
 	Store Store
 
+	// JournalLife is how long a paused run can be resumed, and a failed one repaired. Default: 24 hours.
+	JournalLife time.Duration
+
+	// Approver is asked about calls that need approval. With none, they are refused.
+	Approver Approver
+	// ApproveWrites makes every write need approval, those to files and hosts too.
+	ApproveWrites bool
+
 	// TimeZone is the zone of a program's dates. It must have an IANA name. Default: the machine's.
 	TimeZone *time.Location
 
@@ -55,6 +63,11 @@ type runSettings struct {
 	limits    Limits
 	observer  func(Call)
 	checkOnly bool
+
+	approver         Approver
+	pauseForApproval bool
+	retry            string
+	keepJournal      bool
 }
 
 // WithCatalog gives the run these tools instead of the engine's.
@@ -76,4 +89,26 @@ func WithLimits(limits Limits) RunOption {
 // time, and all before Run returns. The call's answer waits for observe.
 func WithObserver(observe func(Call)) RunOption {
 	return func(s *runSettings) { s.observer = observe }
+}
+
+// WithApprover has the run ask this approver instead of the engine's.
+func WithApprover(approver Approver) RunOption {
+	return func(s *runSettings) { s.approver, s.pauseForApproval = approver, false }
+}
+
+// WithPauseForApproval has the run stop with a [Pause] at calls that need approval, instead of asking an approver.
+func WithPauseForApproval() RunOption {
+	return func(s *runSettings) { s.approver, s.pauseForApproval = nil, true }
+}
+
+// WithRetry runs the program as the repair of a failed run, by its Result's RetryID.
+// It starts from the same clock and seed, and a write that is identical to one
+// that happened gets the recorded result instead. An empty id means no repair.
+func WithRetry(id string) RunOption {
+	return func(s *runSettings) { s.retry = id }
+}
+
+// WithJournal has the run record everything, and give it as the Result's Journal.
+func WithJournal() RunOption {
+	return func(s *runSettings) { s.keepJournal = true }
 }

@@ -2,12 +2,11 @@ package runtime
 
 import (
 	"bytes"
-	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/codemode/codemode/runtime/internal/output"
 	"github.com/codemode/codemode/runtime/internal/wire"
@@ -23,15 +22,12 @@ const (
 )
 
 // report puts together what the model reads.
-func (r *run) report(value []byte, implicit bool, failure *RunError) *Result {
-	calls, effects := r.closeLog()
-	result := &Result{Calls: calls, Logs: r.transcript.logs()}
-	result.Writes = slices.DeleteFunc(slices.Concat(calls, effects), func(call Call) bool { return !call.Write })
-	slices.SortStableFunc(result.Writes, func(a, b Call) int { return cmp.Compare(a.Start, b.Start) })
+func (r *run) report(value []byte, implicit bool, failure *RunError) {
+	result := r.result
 	parts := r.transcript.texts
 	var closing []string
 	if failure != nil {
-		closing = r.describeFailure(failure, result.Writes, result.Logs)
+		closing = r.describeFailure(failure)
 	} else {
 		result.Value, closing = value, r.ending.notes
 		// What a last expression happens to give must not hide what the program meant to show.
@@ -56,8 +52,7 @@ func (r *run) report(value []byte, implicit bool, failure *RunError) *Result {
 	case len(parts) == 0 && len(r.transcript.images) == 0:
 		result.Text = "The program ended without returning or printing anything."
 	}
-	result.Images, result.Duration = r.transcript.images, time.Since(r.began)
-	return result
+	result.Images = r.transcript.images
 }
 
 // fit renders output in budget bytes. Output that has to be cut is stored whole.
@@ -75,9 +70,9 @@ func (r *run) fit(parts [][]byte, budget int) string {
 		whole = slices.Concat([]byte("["), bytes.Join(parts, []byte(",")), []byte("]"))
 	}
 	// Even a run that has timed out may keep what it showed.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), 10*time.Second)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), storeTimeout)
 	defer cancel()
-	key := "output-" + r.id[:8]
+	key := "output-" + strings.ToLower(rand.Text()[:8])
 	if len(whole) > wire.MaxData || r.engine.store.Put(ctx, r.valueKey(key), whole, outputLife) != nil {
 		return fmt.Sprintf("%s\n[Output truncated from %d bytes, and the whole could not be stored. Return less.]", text, len(whole))
 	}
@@ -85,7 +80,7 @@ func (r *run) fit(parts [][]byte, budget int) string {
 }
 
 // describeFailure returns the paragraphs of a failure. The first word says so, since some clients hide the error flag.
-func (r *run) describeFailure(failure *RunError, writes []Call, logs []string) []string {
+func (r *run) describeFailure(failure *RunError) []string {
 	heading := fmt.Sprintf("Failed (%s)", failure.Kind)
 	if failure.Kind == KindSyntax || failure.Kind == KindCheck {
 		heading = fmt.Sprintf("Failed (%s; nothing ran)", failure.Kind)
@@ -95,11 +90,15 @@ func (r *run) describeFailure(failure *RunError, writes []Call, logs []string) [
 	}
 	paragraphs := []string{
 		heading + ": " + output.Cut(failure.Message, r.limits.MaxOutput/5),
-		sourceLine(r.source, failure.Line, failure.Column),
+		sourceLine(r.history.Source, failure.Line, failure.Column),
 		output.Cut(failure.hint, r.limits.MaxOutput/8),
-		DescribeWrites(writes),
+		DescribeWrites(append(r.history.earlier.writes(), r.result.Writes...)),
 	}
-	if len(logs) > 0 {
+	if r.result.RetryID != "" {
+		paragraphs = append(paragraphs, fmt.Sprintf("Run the corrected program with retry %q, and keep those writes in it unchanged: "+
+			"they then give their recorded results, and are not made twice.", r.result.RetryID))
+	}
+	if logs := r.result.Logs; len(logs) > 0 {
 		last := strings.Join(logs[max(len(logs)-lastLines, 0):], "\n")
 		paragraphs = append(paragraphs, "Last console output:\n"+output.Cut(last, lastLinesRoom))
 	}

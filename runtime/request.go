@@ -29,6 +29,13 @@ type request struct {
 	lane    *lane
 	abort   context.CancelFunc // of an effect under way
 
+	// launched says that it has passed the gate, and is in a lane or the timer queue.
+	launched bool
+
+	// What came of it, for the history.
+	reached, unknown, reused bool
+	err                      string
+
 	timer    wire.Timer
 	due      time.Time
 	position int // in the timer queue
@@ -73,7 +80,6 @@ func (r *run) accept(frame wire.Frame, arrived time.Time) *RunError {
 		if wire.Unmarshal(req.Args, &req.timer) != nil {
 			failure = workerDied(errProtocol)
 		}
-		req.due = arrived.Add(req.timer.Delay)
 	default:
 		failure = r.planEffect(req, frame.Kind == wire.Ask)
 	}
@@ -92,10 +98,15 @@ func (r *run) accept(frame wire.Frame, arrived time.Time) *RunError {
 		return failf(KindLimit, "more than %d calls and timers, or %s of arguments, are waiting at once", maxPending, formatBytes(maxPendingBytes)).
 			advise("Work in batches, and await each before the next.")
 	}
-	switch {
+	return r.route(req, arrived)
+}
+
+// launch has a request carried out. The caller holds mu.
+func (r *run) launch(req *request) {
+	switch req.launched = true; {
 	case req.isTimer():
 		r.schedule(req)
-		return nil
+		return
 	case req.write:
 		r.writing++
 	default:
@@ -103,11 +114,10 @@ func (r *run) accept(frame wire.Frame, arrived time.Time) *RunError {
 	}
 	if req.lane.free == 0 {
 		req.lane.queue = append(req.lane.queue, req)
-		return nil
+		return
 	}
 	req.lane.free--
 	go r.work(req)
-	return nil
 }
 
 func (req *request) isTimer() bool { return req.Op == wire.OpTimer }
@@ -116,10 +126,47 @@ func (req *request) size() int     { return len(req.Args) + len(req.Data) }
 // work carries out a request, and then those that wait in its lane.
 func (r *run) work(req *request) {
 	for req != nil {
-		if ctx := r.begin(req); ctx != nil {
-			r.answer(req, req.perform(ctx, req))
-		}
+		r.carryOut(req)
 		req = r.nextAfter(req)
+	}
+}
+
+func (r *run) carryOut(req *request) {
+	if req.tool != nil && req.tool.server.slots != nil {
+		if !r.takeServerSlot(req) {
+			return
+		}
+		defer func() { <-req.tool.server.slots }()
+	}
+	ctx := r.begin(req)
+	writes := req.write && !req.reused
+	if ctx == nil || writes && !r.intend(req) {
+		return
+	}
+	answer := req.perform(ctx, req)
+	if answer.Failure != nil && ctx.Err() != nil && !req.write {
+		return // The read was cancelled, and a resumed run makes it again.
+	}
+	if r.record(req, answer); writes {
+		r.checkpoint()
+	}
+	r.sendMu.Lock()
+	defer r.sendMu.Unlock()
+	r.deliver(req, answer)
+}
+
+// takeServerSlot waits for the tool's server to have room, or returns false once the call is no longer wanted.
+func (r *run) takeServerSlot(req *request) bool {
+	for stopped := r.readCtx.Done(); ; stopped = r.ctx.Done() {
+		select {
+		case req.tool.server.slots <- struct{}{}:
+			return true
+		case <-stopped:
+		}
+		// A write keeps its place after the program has ended well.
+		if r.begin(req) == nil {
+			return false
+		}
 	}
 }
 
@@ -131,7 +178,7 @@ func (r *run) begin(req *request) context.Context {
 	if req.write {
 		ctx = r.ctx
 	}
-	if ctx.Err() != nil || r.ending.failed || r.pending[req.id] != req {
+	if ctx.Err() != nil || r.ending.failed || r.paused || r.pending[req.id] != req {
 		return nil
 	}
 	if req.lane == &r.effectLane { // Only these can be withdrawn.
@@ -150,8 +197,8 @@ func (r *run) nextAfter(req *request) *request {
 	r.pendingBytes -= req.size()
 	if req.write {
 		r.writing--
-		r.writeEnded()
 	}
+	defer r.workEnded()
 	l := req.lane
 	if len(l.queue) == 0 {
 		l.free++
@@ -178,6 +225,8 @@ func (r *run) withdraw(id uint32) {
 func (r *run) forget(req *request) {
 	delete(r.pending, req.id)
 	switch {
+	case !req.launched:
+		r.pendingBytes -= req.size()
 	case req.isTimer():
 		r.pendingBytes -= req.size()
 		r.timers.remove(req)

@@ -21,6 +21,10 @@ type Result struct {
 	// Logs is the program's console output, for the operator.
 	Logs     []string
 	Duration time.Duration
+	// RetryID is set when a run fails after it has made writes. See [WithRetry].
+	RetryID string
+	// Journal is set by [WithJournal] when the run has ended.
+	Journal *Journal
 }
 
 // Image is a picture for the model.

@@ -2,13 +2,10 @@ package runtime
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/codemode/codemode/fsshim"
 	"github.com/codemode/codemode/runtime/internal/output"
 	"github.com/codemode/codemode/runtime/internal/pool"
 	"github.com/codemode/codemode/runtime/internal/realm"
@@ -18,17 +15,17 @@ import (
 // maxNesting bounds runs that start runs, since those go past the bound on workers.
 const maxNesting = 8
 
-// run is the host's side of one program. The goroutine that called Run reads
-// the worker's frames. Each request is carried out, and answered, by another.
+// run is the host's side of a program while it has a worker: a job has one for
+// each stretch between pauses. The goroutine that called Run reads the worker's
+// frames. Each request is carried out, and answered, by another.
 type run struct {
-	runSettings
-	engine  *Engine
-	id      string
-	source  string
-	began   time.Time
-	nesting int
-	files   *fsshim.View
-	worker  *pool.Worker
+	*job
+	// ledger is the job's, as of this stretch's start.
+	ledger *ledger
+	// began is when the job would have begun, had it never paused.
+	began  time.Time
+	worker *pool.Worker
+	result *Result
 
 	// ctx ends when the run is stopped, with a *RunError or a context's error as the cause.
 	ctx    context.Context
@@ -45,6 +42,7 @@ type run struct {
 	observeMu sync.Mutex
 	mu        sync.Mutex
 	requests
+	gate
 	timers    timerQueue
 	computing computeClock
 	ending    ending
@@ -52,32 +50,38 @@ type run struct {
 	handles   map[string]*toolEntry
 }
 
-type nestingKey struct{}
-
-func newRun(ctx context.Context, e *Engine, settings runSettings, source string) *run {
-	r := &run{runSettings: settings, engine: e, id: strings.ToLower(rand.Text()[:16]), source: source, began: time.Now()}
-	r.nesting, _ = ctx.Value(nestingKey{}).(int)
-	r.files = e.mounts.NewView(0)
-	r.ctx, r.cancel = context.WithCancelCause(fsshim.NewContext(context.WithValue(ctx, nestingKey{}, r.nesting+1), r.files))
+func newRun(j *job) *run {
+	r := &run{job: j, ledger: j.ledger, began: time.Now().Add(-j.history.elapsed), requests: newRequests(j.limits)}
+	r.ctx, r.cancel = context.WithCancelCause(j.ctx)
 	r.readCtx, r.cancelReads = context.WithCancel(r.ctx)
-	r.requests = newRequests(settings.limits)
+	r.calls.restore(j.history.snapshot())
+	if j.history.earlier != nil {
+		j.history.earlier.reset()
+	}
 	return r
 }
 
-func (r *run) execute() (*Result, *RunError) {
+// execute runs the program until it ends or pauses, unless it is given a failure already.
+func (r *run) execute(failure *RunError) (value []byte, implicit bool, _ *RunError) {
 	defer r.cancel(nil)
-	defer r.files.Close()
-	deadline := time.AfterFunc(r.limits.Timeout, func() { r.cancel(r.timedOut()) })
+	deadline := time.AfterFunc(r.limits.Timeout-time.Since(r.began), func() { r.cancel(r.timedOut()) })
 	defer deadline.Stop()
 
-	outcome, value, failure := r.compute()
+	var outcome wire.Outcome
+	if failure == nil {
+		outcome, value, failure = r.compute()
+	}
 	if failure == nil && outcome.Fault != nil {
 		failure = r.faulted(outcome.Fault)
 	}
 	if cutOff := r.drain(); cutOff && failure == nil {
 		failure = r.stopped()
 	}
-	return r.report(value, outcome.Implicit, failure), failure
+	r.result = r.closeLog()
+	r.history.mu.Lock()
+	defer r.history.mu.Unlock()
+	r.history.elapsed = r.result.Duration
+	return value, outcome.Implicit, failure
 }
 
 // compute holds a worker for as long as the program runs.
@@ -85,7 +89,7 @@ func (r *run) compute() (outcome wire.Outcome, value []byte, failure *RunError) 
 	switch {
 	case r.ctx.Err() != nil:
 		return outcome, nil, r.stopped()
-	case len(r.source) > MaxSource:
+	case len(r.history.Source) > MaxSource:
 		return outcome, nil, failf(KindLimit, "the program is larger than the limit of %s", formatBytes(MaxSource)).
 			advise("Get large data from a tool or a file instead of writing it into the program.")
 	case r.nesting > maxNesting:
@@ -110,9 +114,9 @@ func (r *run) compute() (outcome wire.Outcome, value []byte, failure *RunError) 
 
 // converse starts the program, and reads the worker's frames until it is done.
 func (r *run) converse() (outcome wire.Outcome, value []byte, err error) {
-	setup := wire.Setup{Seed: make([]byte, 32), Zone: r.engine.zone, Memory: r.limits.Memory, CheckOnly: r.checkOnly}
-	_, _ = rand.Read(setup.Seed)
-	r.write(wire.Frame{Kind: wire.Start, Args: wire.Marshal(setup), Data: wire.Bytes(r.source)})
+	setup := wire.Setup{Seed: r.history.Seed, Zone: r.history.Zone, Memory: r.limits.Memory, CheckOnly: r.checkOnly}
+	setup.Clock, r.replay = r.history.rewind()
+	r.write(wire.Frame{Kind: wire.Start, Args: wire.Marshal(setup), Data: wire.Bytes(r.history.Source)})
 	var arrived time.Time
 	for {
 		fresh := !r.worker.Buffered()
@@ -134,6 +138,12 @@ func (r *run) converse() (outcome wire.Outcome, value []byte, err error) {
 			r.idle(frame.ID, frame.Kind == wire.Settled)
 		case wire.Log, wire.Text, wire.Image:
 			failure = r.transcript.add(frame)
+		case wire.Clock:
+			var reading Reading
+			if wire.Unmarshal(frame.Args, &reading) != nil {
+				return outcome, nil, errProtocol
+			}
+			r.history.read(reading)
 		case wire.Memory:
 			r.engine.pool.Report(r.worker, int64(frame.ID)<<10)
 		case wire.Done:
@@ -167,36 +177,46 @@ func (r *run) write(frame wire.Frame) {
 	}
 }
 
-// answer gives the worker the outcome of a request that it still waits for.
-func (r *run) answer(req *request, answer realm.Answer) {
-	frame := wire.Frame{Kind: wire.Answer, ID: req.id, Args: answer.Value, Data: answer.Data}
-	if len(frame.Args)+len(frame.Data) > wire.MaxData && answer.Failure == nil {
-		answer.Failure = &realm.Failure{
-			Kind:    string(KindLimit),
-			Message: "the result is larger than the limit of " + formatBytes(wire.MaxData) + "; ask for less at a time",
-		}
+func answerFrame(id uint32, answer realm.Answer) wire.Frame {
+	if len(answer.Value)+len(answer.Data) > wire.MaxData && answer.Failure == nil {
+		answer = refusal(KindLimit, "the result is larger than the limit of %s; ask for less at a time", formatBytes(wire.MaxData))
 	}
-	if answer.Failure != nil {
-		failure := *answer.Failure
-		failure.Message = output.Cut(failure.Message, maxMessage)
-		frame = wire.Frame{Kind: wire.Failure, ID: req.id, Args: wire.Marshal(failure)}
+	if answer.Failure == nil {
+		return wire.Frame{Kind: wire.Answer, ID: id, Args: answer.Value, Data: answer.Data}
 	}
-	r.sendMu.Lock()
-	defer r.sendMu.Unlock()
-	r.deliver(req, frame)
+	failure := *answer.Failure
+	failure.Message = output.Cut(failure.Message, maxMessage)
+	return wire.Frame{Kind: wire.Failure, ID: id, Args: wire.Marshal(failure)}
 }
 
-// deliver is answer for a caller that holds sendMu.
-func (r *run) deliver(req *request, frame wire.Frame) {
+// record puts an answer into the history, unless the run has reported already.
+func (r *run) record(req *request, answer realm.Answer) {
 	r.mu.Lock()
-	// Once the run is stopped, its requests stay pending, so that the failure can name them.
-	wanted := r.pending[req.id] == req && !r.ending.over && r.ctx.Err() == nil
-	if wanted {
-		r.forget(req)
-		r.resume(req)
+	defer r.mu.Unlock()
+	if !r.calls.closed {
+		r.history.record(req, answer, time.Since(r.began))
 	}
+}
+
+// deliver gives the worker the answer to a request, if it still waits for that. The caller holds sendMu.
+func (r *run) deliver(req *request, answer realm.Answer) (wanted bool) {
+	r.mu.Lock()
+	wanted = r.release(req)
 	r.mu.Unlock()
 	if wanted {
-		r.write(frame)
+		r.write(answerFrame(req.id, answer))
 	}
+	return wanted
+}
+
+// release notes that a request is being answered, or returns false if it must not be. The caller holds both locks.
+func (r *run) release(req *request) bool {
+	// Once the run is stopped, its requests stay pending, so that the failure can name them.
+	if r.pending[req.id] != req || r.ending.over || r.paused || r.ctx.Err() != nil {
+		return false
+	}
+	r.history.deliver(req.id)
+	r.forget(req)
+	r.resume(req)
+	return true
 }

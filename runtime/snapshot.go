@@ -24,6 +24,8 @@ type catalogView struct {
 	tools    []*toolEntry
 	declared []codegen.Tool
 	names    *codegen.Names
+	// These say that some tool can pause a run.
+	needsApproval, defers bool
 }
 
 type serverEntry struct {
@@ -48,6 +50,8 @@ func newSnapshot(servers []*serverEntry) *snapshot {
 			for i := range server.tools {
 				view.tools = append(view.tools, &server.tools[i])
 				view.declared = append(view.declared, server.tools[i].declared())
+				view.needsApproval = view.needsApproval || server.tools[i].NeedsApproval
+				view.defers = view.defers || server.tools[i].Deferred
 			}
 		}
 		view.names = codegen.NewNames(view.declared)

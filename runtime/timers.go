@@ -4,7 +4,7 @@ import (
 	"container/heap"
 	"time"
 
-	"github.com/codemode/codemode/runtime/internal/wire"
+	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
 // timerQueue holds a program's timers, the earliest first. run.mu guards it.
@@ -29,7 +29,8 @@ func (r *run) fireTimers() {
 	r.sendMu.Lock()
 	defer r.sendMu.Unlock()
 	for req := r.dueTimer(); req != nil; req = r.dueTimer() {
-		r.deliver(req, wire.Frame{Kind: wire.Answer, ID: req.id})
+		r.record(req, realm.Answer{})
+		r.deliver(req, realm.Answer{})
 	}
 }
 
@@ -37,7 +38,7 @@ func (r *run) fireTimers() {
 func (r *run) dueTimer() *request {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.timers.waiting) == 0 || r.ending.over || r.ctx.Err() != nil {
+	if len(r.timers.waiting) == 0 || r.ending.over || r.paused || r.ctx.Err() != nil {
 		return nil
 	}
 	first := r.timers.waiting[0]

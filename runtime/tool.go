@@ -22,6 +22,9 @@ type Tool struct {
 	ReadOnly bool
 	// NeedsApproval stops a run before each call until a person allows it.
 	NeedsApproval bool
+	// Deferred says that the caller of Run answers the calls: the run stops with a
+	// [Pause], and Resume brings the results. Call is not used.
+	Deferred bool
 
 	// Call answers the calls. Nil declares a tool that cannot be called.
 	Call Handler

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/codemode/codemode/runtime/internal/realm"
 	"github.com/codemode/codemode/runtime/internal/wire"
@@ -11,9 +10,6 @@ import (
 // machineOf returns the machine that owns a realm.
 func machineOf(r *realm.Realm) *Machine { return r.Host.(*Machine) }
 
-// Now implements realm.Host.
-func (m *Machine) Now() time.Time { return time.Now() }
-
 // Random implements realm.Host.
 func (m *Machine) Random(p []byte) { _, _ = m.random.Read(p) }
 
@@ -21,7 +17,7 @@ func (m *Machine) Random(p []byte) { _, _ = m.random.Read(p) }
 func (m *Machine) Ask(request realm.Request) realm.Answer {
 	id := m.request(wire.Ask, request)
 	for {
-		frame := m.link.Receive(false)
+		frame := m.receive(false)
 		if frame.ID == id {
 			return answerIn(frame)
 		}
@@ -42,6 +38,7 @@ func (m *Machine) Start(request realm.Request, done func(realm.Answer)) (cancel 
 }
 
 func (m *Machine) request(kind wire.Kind, request realm.Request) uint32 {
+	m.tellClock()
 	m.lastID++
 	m.send(wire.Frame{Kind: kind, ID: m.lastID, Op: request.Op, Args: request.Args, Data: request.Data})
 	return m.lastID
@@ -56,9 +53,20 @@ func (m *Machine) send(frame wire.Frame) {
 	m.link.Send(frame)
 }
 
+// abandoned unwinds a program that the host has paused. goja lets no program catch a foreign panic.
+type abandoned struct{}
+
+func (m *Machine) receive(settled bool) wire.Frame {
+	frame := m.link.Receive(settled)
+	if frame.Kind == wire.Abandon {
+		panic(abandoned{})
+	}
+	return frame
+}
+
 func (m *Machine) next(settled bool) wire.Frame {
 	if len(m.inbox) == 0 {
-		return m.link.Receive(settled)
+		return m.receive(settled)
 	}
 	frame := m.inbox[0]
 	m.inbox[0], m.inbox = wire.Frame{}, m.inbox[1:]

@@ -34,6 +34,7 @@ type Machine struct {
 
 	program *source.Program
 	random  *rand.ChaCha8
+	clock   clock
 
 	// enter calls task from a JavaScript frame, so that promise jobs wait until it is over.
 	enter goja.Callable
@@ -76,7 +77,16 @@ func (m *Machine) Interrupt() { m.realm.Interrupt(errors.New("interrupted")) }
 
 // Run runs a program to its end, and returns its value as JSON.
 func (m *Machine) Run(setup wire.Setup, text string) (wire.Outcome, []byte) {
-	m.random = rand.NewChaCha8([32]byte(setup.Seed))
+	defer func() {
+		if cause := recover(); cause != nil && cause != (abandoned{}) {
+			panic(cause)
+		}
+		m.tellClock()
+	}()
+	m.random = rand.NewChaCha8([wire.SeedSize]byte(setup.Seed))
+	if m.clock = (clock{tape: setup.Clock, frozen: setup.Frozen}); len(setup.Clock) > 0 {
+		m.clock.earliest = setup.Clock[len(setup.Clock)-1].UnixMilli
+	}
 	var err error
 	if m.program, err = source.Compile(text); err != nil {
 		fault := &wire.Fault{Kind: "syntax", Message: err.Error()}

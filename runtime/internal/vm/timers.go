@@ -78,7 +78,9 @@ func (m *Machine) arm(t *timer) {
 		m.timers = map[int64]*timer{}
 	}
 	m.timers[t.id] = t
+	elapse := m.clock.after(t.wish.Delay)
 	t.cancel = m.Start(realm.Request{Op: wire.OpTimer, Args: wire.Marshal(t.wish)}, func(realm.Answer) {
+		elapse()
 		if delete(m.timers, t.id); t.wish.Repeats {
 			m.arm(t)
 		}

@@ -13,6 +13,18 @@ type Setup struct {
 	Zone      string `json:"zone"`
 	Memory    int64  `json:"memory"`
 	CheckOnly bool   `json:"checkOnly,omitempty"`
+	// Clock holds readings to replay. After them the clock is real, unless Frozen.
+	Clock  []Reading `json:"clock,omitempty"`
+	Frozen bool      `json:"frozen,omitempty"`
+}
+
+// SeedSize is the length of a Setup's Seed.
+const SeedSize = 32
+
+// Reading says that the program's readings of the clock up to number Count gave UnixMilli.
+type Reading struct {
+	Count     int64 `json:"count"`
+	UnixMilli int64 `json:"unixMilli"`
 }
 
 // Outcome is how a run ended in the worker.
