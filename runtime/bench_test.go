@@ -122,3 +122,61 @@ func BenchmarkEmptyRun(b *testing.B) {
 		wantValue(b, engine, "return 1", "1")
 	}
 }
+
+// BenchmarkManyWaitingRuns is 200 programs that each wait a second on a tool, on a new engine.
+func BenchmarkManyWaitingRuns(b *testing.B) {
+	wait := reader("wait", func(_ context.Context, args string) (string, error) {
+		time.Sleep(time.Second)
+		return args, nil
+	})
+	for b.Loop() {
+		engine := newEngine(b, runtime.Options{Tools: []runtime.Tool{wait}})
+		var all sync.WaitGroup
+		for i := range 200 {
+			all.Go(func() {
+				if result, err := engine.Run(b.Context(), fmt.Sprintf("return (await tools.wait({i: %d})).i", i)); err != nil || result.Text != fmt.Sprint(i) {
+					b.Errorf("run %d: %v, %v", i, result.Text, err)
+				}
+			})
+		}
+		all.Wait()
+		must(0, engine.Close())
+	}
+}
+
+func BenchmarkCatalogSize(b *testing.B) {
+	for _, size := range []int{5, 5000} {
+		engine := newEngine(b, runtime.Options{Tools: rows(size, func(i int) runtime.Tool { return reader(fmt.Sprint("tool", i), echo) })})
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				wantValue(b, engine, "return (await tools.tool3({n: 1})).n", "1")
+			}
+		})
+	}
+}
+
+// BenchmarkThroughput is meant to be run on one core and on two, under taskset.
+func BenchmarkThroughput(b *testing.B) {
+	engine := newEngine(b, runtime.Options{Tools: benchTools()})
+	b.SetParallelism(4)
+	b.RunParallel(func(loop *testing.PB) {
+		for loop.Next() {
+			result, err := engine.Run(b.Context(), `return (await tools.orders({count: 100})).filter(o => o.status === "approved").length`)
+			if err != nil || result.Text != "60" {
+				b.Error(result.Text, err)
+			}
+		}
+	})
+}
+
+func BenchmarkJournal(b *testing.B) {
+	engine := newEngine(b, runtime.Options{Tools: benchTools()})
+	const source = `let sum = 0; for (let i = 0; i < 10; i++) sum += (await tools.orders({count: 100})).length; return sum`
+	for name, options := range map[string][]runtime.RunOption{"off": nil, "on": {runtime.WithJournal()}} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				wantValue(b, engine, source, "1000", options...)
+			}
+		})
+	}
+}

@@ -95,13 +95,13 @@ func (r *run) compute() (outcome wire.Outcome, value []byte, failure *RunError) 
 	case r.nesting > maxNesting:
 		return outcome, nil, failf(KindLimit, "runs are nested more than %d deep", maxNesting)
 	}
-	var err error
-	if r.worker, err = r.engine.pool.Acquire(r.ctx, r.limits.Memory, r.nesting > 0); err != nil {
+	if err := r.start(); err != nil {
 		return outcome, nil, r.refused(err)
 	}
 	spare := context.AfterFunc(r.ctx, r.worker.Kill)
 	r.startComputing()
-	if outcome, value, err = r.converse(); err != nil {
+	outcome, value, err := r.converse()
+	if err != nil {
 		failure = r.died(err)
 	}
 	r.endProgram(failure != nil || outcome.Fault != nil)
@@ -112,11 +112,17 @@ func (r *run) compute() (outcome wire.Outcome, value []byte, failure *RunError) 
 	return outcome, value, failure
 }
 
-// converse starts the program, and reads the worker's frames until it is done.
-func (r *run) converse() (outcome wire.Outcome, value []byte, err error) {
+// start gives the program to a worker.
+func (r *run) start() (err error) {
 	setup := wire.Setup{Seed: r.history.Seed, Zone: r.history.Zone, Memory: r.limits.Memory, CheckOnly: r.checkOnly}
 	setup.Clock, r.replay = r.history.rewind()
-	r.write(wire.Frame{Kind: wire.Start, Args: wire.Marshal(setup), Data: wire.Bytes(r.history.Source)})
+	r.worker, err = r.engine.pool.Acquire(r.ctx, r.limits.Memory, r.nesting > 0,
+		wire.Frame{Kind: wire.Start, Args: wire.Marshal(setup), Data: wire.Bytes(r.history.Source)})
+	return err
+}
+
+// converse reads the worker's frames until it is done.
+func (r *run) converse() (outcome wire.Outcome, value []byte, err error) {
 	var arrived time.Time
 	for {
 		fresh := !r.worker.Buffered()

@@ -3,12 +3,16 @@
 package pool
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/codemode/codemode/runtime/internal/wire"
 )
 
 const (
@@ -59,15 +63,15 @@ func New(config Config) (*Pool, error) {
 	return &Pool{config: config, slots: make(chan struct{}, config.Workers), idle: []*Worker{first}, busy: map[*Worker]bool{}}, nil
 }
 
-// Acquire lends a worker with a memory limit, until Release. A nested run goes
-// past the bound on workers, because the run that waits for it holds one.
-func (p *Pool) Acquire(ctx context.Context, memory int64, nested bool) (*Worker, error) {
+// Acquire lends a worker that has a memory limit and has been sent its first frame, until Release.
+// A nested run goes past the bound on workers, because the run that waits for it holds one.
+func (p *Pool) Acquire(ctx context.Context, memory int64, nested bool, first wire.Frame) (*Worker, error) {
 	if !nested {
 		if err := p.takeSlot(ctx); err != nil {
 			return nil, err
 		}
 	}
-	w, err := p.limited(memory)
+	w, err := p.started(ctx, memory, first)
 	if err != nil {
 		if !nested {
 			<-p.slots
@@ -103,7 +107,8 @@ func (p *Pool) takeSlot(ctx context.Context) error {
 	}
 }
 
-func (p *Pool) limited(memory int64) (*Worker, error) {
+// started passes over the workers that died while they were idle.
+func (p *Pool) started(ctx context.Context, memory int64, first wire.Frame) (*Worker, error) {
 	for {
 		w, err := p.takeIdle()
 		fresh := w == nil && err == nil
@@ -114,14 +119,12 @@ func (p *Pool) limited(memory int64) (*Worker, error) {
 			return nil, err
 		}
 		// What a worker mapped under a higher limit would count against this one.
-		if w.limit <= memory {
-			if err = w.limitMemory(memory); err == nil {
-				return w, nil
-			}
+		if w.limit <= memory && w.begin(ctx, memory, first) == nil {
+			return w, nil
 		}
 		p.retire(w)
-		if fresh {
-			return nil, err
+		if fresh || ctx.Err() != nil {
+			return nil, cmp.Or(ctx.Err(), fmt.Errorf("a new worker died: %w", w.Wait()))
 		}
 	}
 }

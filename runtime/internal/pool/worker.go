@@ -2,6 +2,7 @@ package pool
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -167,10 +168,13 @@ func (w *Worker) CPU() (time.Duration, bool) {
 // Evicted reports whether the pool killed the worker as the largest, when all together were too large.
 func (w *Worker) Evicted() bool { return w.evicted.Load() }
 
-func (w *Worker) limitMemory(limit int64) error {
-	if w.limit == limit || w.hold == nil {
-		return nil
+func (w *Worker) begin(ctx context.Context, limit int64, first wire.Frame) error {
+	defer context.AfterFunc(ctx, w.Kill)()
+	if w.limit != limit && w.hold != nil {
+		w.limit = limit
+		if err := w.hold.LimitMemory(w.baseline + (limit+headroom)*memoryFactor); err != nil {
+			return err
+		}
 	}
-	w.limit = limit
-	return w.hold.LimitMemory(w.baseline + (limit+headroom)*memoryFactor)
+	return errors.Join(w.Write(first), w.Flush())
 }
