@@ -84,7 +84,11 @@
       const total = list.reduce((sum, item, i) => sum + checkBuffer(item, `list[${i}]`).length, 0);
       const joined = new Bytes(list.length === 0 || length === undefined ? total : checkInteger(length, "length"));
       let offset = 0;
-      for (const item of list) offset += proto.copy.call(item, joined, offset);
+      for (const item of list) {
+        const fitting = offset + item.length > joined.length ? part(item, 0, joined.length - offset) : item;
+        joined.set(fitting, offset);
+        offset += fitting.length;
+      }
       return joined;
     },
   });
