@@ -49,6 +49,7 @@ var Library = &realm.Library{
 		onFirstUse(r, "Symbol", patchSymbol)
 		patchArray(r)
 		onFirstUse(r, "Error", patchError)
+		onFirstUse(r, "Promise", patchPromise)
 	},
 }
 
@@ -118,6 +119,26 @@ func patchError(r *realm.Realm, class *goja.Object) goja.Value {
 		_, frames, _ := strings.Cut(r.Errorf("Error", "").Get("stack").String(), "\n")
 		realm.Must(target.DefineDataProperty("stack", r.ToValue(heading.String()+"\n"+frames), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 		return goja.Undefined()
+	})
+	return class
+}
+
+// nameRejections gives the error of Promise.any the message that goja leaves out.
+var nameRejections = realm.NewScript("promise", `(stock => ({
+	any(promises) {
+		return stock.call(this, promises).catch(error => {
+			if (error instanceof AggregateError && !Object.hasOwn(error, "message")) {
+				Object.defineProperty(error, "message", { value: "All promises were rejected", writable: true, configurable: true });
+			}
+			throw error;
+		});
+	},
+}).any)`)
+
+func patchPromise(r *realm.Realm, class *goja.Object) goja.Value {
+	stock := class.Get("any")
+	r.Method(class, "any", 1, func(call goja.FunctionCall) goja.Value {
+		return realm.Callable(nameRejections.Call(r, stock))(call)
 	})
 	return class
 }
