@@ -87,6 +87,18 @@ func (m *Mounts) Close() error {
 // WorkingDir is where relative paths start: the first mount, or "/".
 func (m *Mounts) WorkingDir() string { return m.workingDir }
 
+// Paths lists where the mounts are, the working folder first.
+func (m *Mounts) Paths() (paths []string) {
+	for _, point := range m.points {
+		if point.guest == m.workingDir {
+			paths = slices.Insert(paths, 0, point.guest)
+		} else {
+			paths = append(paths, point.guest)
+		}
+	}
+	return paths
+}
+
 // ScratchDir is where a run finds its scratch folder: /tmp, unless a mount is there.
 func (m *Mounts) ScratchDir() string { return m.scratchDir }
 

@@ -49,6 +49,8 @@ func (r *run) idle(received uint32, settled bool) {
 func (r *run) reconsider() {
 	switch {
 	case !r.ending.waiting || r.ending.over || r.paused || r.replaying || r.ctx.Err() != nil:
+	case r.playback != nil:
+		r.playNext()
 	case len(r.replay) > 0:
 		r.cancel(failf(KindException, "the program did not repeat itself when it was resumed"))
 	default:

@@ -164,6 +164,11 @@ func (e *Engine) Run(ctx context.Context, source string, options ...RunOption) (
 	}
 	defer j.close()
 	j.history = newHistory(source, e.zone, j.keepJournal || j.mayPause())
+	if j.playback != nil {
+		if err := j.rewindTo(j.playback); err != nil {
+			return nil, err
+		}
+	}
 	if j.retry != "" && !j.checkOnly {
 		return j.run(j.reopen(source))
 	}

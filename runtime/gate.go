@@ -14,7 +14,11 @@ import (
 // on, which may lead to more that can be asked about together.
 const pauseGrace = time.Second
 
-const nobodyToAsk = "nobody can be asked here. The operator can allow the tool in the config's approval policy, or run with a way to ask."
+const nobodyToAsk = `nobody can be asked here. The operator can list the tool under "noApproval" in the config's "codemode" section, ` +
+	"or use a terminal or an MCP client that can ask. Do not try it another way."
+
+const nobodyToAskOfWrites = "nobody can be asked here. The operator can leave out --approve writes, " +
+	"or use a terminal or an MCP client that can ask. Do not try it another way."
 
 // gate is where a request waits that cannot simply be carried out. run.mu guards it.
 type gate struct {
@@ -41,6 +45,8 @@ func (r *run) route(req *request, arrived time.Time) *RunError {
 	}
 	r.lastAsked, req.due = req.id, r.began.Add(step.Start+req.timer.Delay)
 	switch {
+	case r.playback != nil:
+		return r.play(req, step)
 	case step.Answer != nil:
 		if step.Write && r.history.earlier != nil {
 			r.history.earlier.take(&step) // as the first time
@@ -107,7 +113,7 @@ func (r *run) permit(req *request, step Step) {
 	case !approval && !deferred:
 	case req.tool != nil && req.tool.schema().Validate(req.Data) != nil: // The call itself says so, and troubles nobody.
 	case approval && r.approver == nil && !r.pauseForApproval:
-		refuse(notApproved(req.label, nobodyToAsk))
+		refuse(notApproved(req.label, r.engine.whyNobodyIsAsked(req.write)))
 	case !r.history.resumable():
 		refuse(refusal(KindLimit, "%s was not called: it has to wait for an answer, and this run cannot be resumed. Its journal passed %s, "+
 			"or the tool came after its start. Make the call in a run of its own.", req.label, formatBytes(maxJournal)))
@@ -116,6 +122,13 @@ func (r *run) permit(req *request, step Step) {
 		return
 	}
 	r.launch(req)
+}
+
+func (e *Engine) whyNobodyIsAsked(write bool) string {
+	if write && e.approveWrites {
+		return nobodyToAskOfWrites
+	}
+	return nobodyToAsk
 }
 
 func (r *run) hold(req *request, approval bool) {

@@ -101,7 +101,7 @@ func (j *job) pause(calls []Waiting) (*Pause, error) {
 // end reports how the run went, and keeps that for whoever resumes or repairs it.
 func (j *job) end(r *run, value []byte, implicit bool, failure *RunError) (*Result, error) {
 	result := r.result
-	if failure != nil && (len(result.Writes) > 0 || j.history.earlier != nil) && j.history.repairable() {
+	if failure != nil && j.playback == nil && (len(result.Writes) > 0 || j.history.earlier != nil) && j.history.repairable() {
 		if result.RetryID = j.history.id; j.ledger == nil {
 			j.ledger = j.engine.newLedger(j.caller)
 		}
@@ -120,6 +120,10 @@ func (j *job) end(r *run, value []byte, implicit bool, failure *RunError) (*Resu
 	}
 	if j.keepJournal {
 		result.Journal = j.history.journal(ending)
+		result.Journal.Surroundings = j.surroundings(result.Journal.Steps)
+		for _, part := range r.printed(value, implicit, failure) {
+			result.Journal.Printed = append(result.Journal.Printed, part)
+		}
 	}
 	if failure != nil {
 		j.engine.logRun(r, result, string(failure.Kind))

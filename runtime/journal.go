@@ -25,6 +25,9 @@ type Journal struct {
 	// Partial says that the run passed the size limit of a journal, and that only its writes are here.
 	Partial bool `json:"partial,omitempty"`
 	Ending
+	// Printed is the output that the model got beside the value, before any cut.
+	Printed []json.RawMessage `json:"printed,omitempty"`
+	Surroundings
 }
 
 // Origin is what a run starts from.

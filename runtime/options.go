@@ -68,6 +68,7 @@ type runSettings struct {
 	pauseForApproval bool
 	retry            string
 	keepJournal      bool
+	playback         *playback
 }
 
 // WithCatalog gives the run these tools instead of the engine's.

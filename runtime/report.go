@@ -24,16 +24,12 @@ const (
 // report puts together what the model reads.
 func (r *run) report(value []byte, implicit bool, failure *RunError) {
 	result := r.result
-	parts := r.transcript.texts
+	parts := r.printed(value, implicit, failure)
 	var closing []string
 	if failure != nil {
 		closing = r.describeFailure(failure)
 	} else {
 		result.Value, closing = value, r.ending.notes
-		// What a last expression happens to give must not hide what the program meant to show.
-		if len(parts) == 0 && (value == nil || implicit) && len(result.Logs) > 0 {
-			parts = append(parts, wire.Marshal(strings.Join(result.Logs, "\n")))
-		}
 		if value != nil {
 			parts = append(parts, value)
 		}
@@ -53,6 +49,15 @@ func (r *run) report(value []byte, implicit bool, failure *RunError) {
 		result.Text = "The program ended without returning or printing anything."
 	}
 	result.Images = r.transcript.images
+}
+
+// printed returns the output beside the value, each part as JSON.
+func (r *run) printed(value []byte, implicit bool, failure *RunError) [][]byte {
+	// What a last expression happens to give must not hide what the program meant to show.
+	if failure == nil && len(r.transcript.texts) == 0 && (value == nil || implicit) && len(r.result.Logs) > 0 {
+		return [][]byte{wire.Marshal(strings.Join(r.result.Logs, "\n"))}
+	}
+	return r.transcript.texts
 }
 
 // fit renders output in budget bytes. Output that has to be cut is stored whole.

@@ -116,6 +116,9 @@ func (r *run) compute() (outcome wire.Outcome, value []byte, failure *RunError) 
 func (r *run) start() (err error) {
 	setup := wire.Setup{Seed: r.history.Seed, Zone: r.history.Zone, Memory: r.limits.Memory, CheckOnly: r.checkOnly}
 	setup.Clock, r.replay = r.history.rewind()
+	if r.playback != nil {
+		r.playback.setClock(&setup)
+	}
 	r.worker, err = r.engine.pool.Acquire(r.ctx, r.limits.Memory, r.nesting > 0,
 		wire.Frame{Kind: wire.Start, Args: wire.Marshal(setup), Data: wire.Bytes(r.history.Source)})
 	return err
