@@ -43,9 +43,10 @@ type Engine struct {
 	logData bool
 	pool    *pool.Pool
 
-	approver      Approver
-	approveWrites bool
-	journalLife   time.Duration
+	approver       Approver
+	approveWrites  bool
+	approveEffects bool
+	journalLife    time.Duration
 	// shimsWrite says that a program can change something without calling a tool.
 	shimsWrite bool
 
@@ -60,6 +61,7 @@ func New(options *Options) (*Engine, error) {
 	o := *cmp.Or(options, &Options{})
 	e := &Engine{catalog: o.Catalog, store: o.Store, logger: o.Logger, logData: o.LogData, running: map[*job]struct{}{}}
 	e.approver, e.approveWrites, e.journalLife = o.Approver, o.ApproveWrites, cmp.Or(o.JournalLife, defaultJournalLife)
+	e.approveEffects = o.ApproveEffects
 	if e.store == nil {
 		e.store = NewMemoryStore(defaultStoreBytes)
 	}

@@ -14,12 +14,6 @@ import (
 // on, which may lead to more that can be asked about together.
 const pauseGrace = time.Second
 
-const nobodyToAsk = `nobody can be asked here. The operator can list the tool under "noApproval" in the config's "codemode" section, ` +
-	"or use a terminal or an MCP client that can ask. Do not try it another way."
-
-const nobodyToAskOfWrites = "nobody can be asked here. The operator can leave out --approve writes, " +
-	"or use a terminal or an MCP client that can ask. Do not try it another way."
-
 // gate is where a request waits that cannot simply be carried out. run.mu guards it.
 type gate struct {
 	// replay holds the answers from before the last pause that the program has yet to get again.
@@ -103,9 +97,13 @@ func (r *run) admit(req *request, step Step) {
 
 // permit carries a request out, unless it has to wait for a person or for the caller. The caller holds mu.
 func (r *run) permit(req *request, step Step) {
-	deferred := req.tool != nil && req.tool.Deferred
-	approval := (req.tool != nil && req.tool.NeedsApproval || req.write && !deferred && r.engine.approveWrites) &&
-		!step.Approved && !r.history.allows(req.label)
+	var tool *Tool
+	if req.tool != nil {
+		tool = req.tool.Tool
+	}
+	deferred := tool != nil && tool.Deferred
+	approval, withNobodyToAsk := r.engine.needsApproval(tool, req.write)
+	approval = approval && !step.Approved && !r.history.allows(req.label)
 	refuse := func(answer realm.Answer) {
 		req.perform = func(context.Context, *request) realm.Answer { return answer }
 	}
@@ -113,7 +111,7 @@ func (r *run) permit(req *request, step Step) {
 	case !approval && !deferred:
 	case req.tool != nil && req.tool.schema().Validate(req.Data) != nil: // The call itself says so, and troubles nobody.
 	case approval && r.approver == nil && !r.pauseForApproval:
-		refuse(notApproved(req.label, r.engine.whyNobodyIsAsked(req.write)))
+		refuse(notApproved(req.label, withNobodyToAsk))
 	case !r.history.resumable():
 		refuse(refusal(KindLimit, "%s was not called: it has to wait for an answer, and this run cannot be resumed. Its journal passed %s, "+
 			"or the tool came after its start. Make the call in a run of its own.", req.label, formatBytes(maxJournal)))
@@ -122,13 +120,6 @@ func (r *run) permit(req *request, step Step) {
 		return
 	}
 	r.launch(req)
-}
-
-func (e *Engine) whyNobodyIsAsked(write bool) string {
-	if write && e.approveWrites {
-		return nobodyToAskOfWrites
-	}
-	return nobodyToAsk
 }
 
 func (r *run) hold(req *request, approval bool) {

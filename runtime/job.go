@@ -58,7 +58,7 @@ func (j *job) close() {
 func (j *job) mayPause() bool {
 	current := j.catalog.snapshot()
 	canAsk := j.approver != nil || j.pauseForApproval
-	return current.view().defers || canAsk && (j.engine.approveWrites || current.view().needsApproval || !current.complete())
+	return current.view().defers || canAsk && (j.engine.approveWrites || j.engine.approveEffects || current.view().needsApproval || !current.complete())
 }
 
 // run takes the program to its end or to a pause. A failure, if given, ends it before it starts.

@@ -29,6 +29,8 @@ type Options struct {
 	Approver Approver
 	// ApproveWrites makes every write need approval, those to files and hosts too.
 	ApproveWrites bool
+	// ApproveEffects does that for the writes to files and hosts alone, and leaves tools to their NeedsApproval.
+	ApproveEffects bool
 
 	// TimeZone is the zone of a program's dates. It must have an IANA name. Default: the machine's.
 	TimeZone *time.Location

@@ -46,6 +46,8 @@ const (
 	AllowTool                 // this tool, for the rest of the run
 )
 
+func (d Decision) allows() bool { return d == Allow || d == AllowTool }
+
 // Approver asks a person about calls, and returns one decision for each. The run
 // holds no worker meanwhile, and its clock stands still. An error refuses every
 // call, and the model reads it.
@@ -184,7 +186,7 @@ func (h *history) settle(calls []Waiting, answers []Answer, why string) error {
 				if given = answer.Reply.answer(step.Op); answer.Error != "" {
 					given = refusal(KindTool, "%s", answer.Error)
 				}
-			case answer.Decision == Allow || answer.Decision == AllowTool:
+			case answer.Decision.allows():
 				if step.Approved = true; answer.Decision == AllowTool && !slices.Contains(h.allowed, call.Tool) {
 					h.allowed = append(h.allowed, call.Tool)
 				}
@@ -211,17 +213,22 @@ func (j *job) ask(waiting []Waiting) (asked bool, err error) {
 	if len(calls) == 0 || j.approver == nil {
 		return false, nil
 	}
-	why := refused
-	decisions, err := j.approver(j.ctx, slices.Clone(calls))
-	if err == nil && len(decisions) != len(calls) {
-		err = fmt.Errorf("the approver gave %d decisions for %d calls", len(decisions), len(calls))
-	}
-	if err != nil {
-		why, decisions = err.Error(), make([]Decision, len(calls))
-	}
+	decisions, why := decide(j.ctx, j.approver, calls)
 	answers := make([]Answer, len(calls))
 	for i, call := range calls {
 		answers[i] = Answer{Call: call.ID, Decision: decisions[i]}
 	}
 	return true, j.history.settle(calls, answers, why)
+}
+
+// decide gives a decision for each call, whatever the approver does, and the reason for refusals.
+func decide(ctx context.Context, approver Approver, calls []Waiting) (decisions []Decision, why string) {
+	decisions, err := approver(ctx, slices.Clone(calls))
+	if err == nil && len(decisions) != len(calls) {
+		err = fmt.Errorf("the approver gave %d decisions for %d calls", len(decisions), len(calls))
+	}
+	if err != nil {
+		return make([]Decision, len(calls)), err.Error()
+	}
+	return decisions, refused
 }
