@@ -7,6 +7,7 @@ import (
 
 	"github.com/codemode/codemode/runtime/internal/ecma"
 	"github.com/codemode/codemode/runtime/internal/fast"
+	"github.com/codemode/codemode/runtime/internal/intl"
 	"github.com/codemode/codemode/runtime/internal/node"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
@@ -17,6 +18,7 @@ var libraries = sync.OnceValue(func() []*realm.Library {
 		ownLibrary(),
 		fast.Library,
 		ecma.Library,
+		intl.Library,
 		node.Library,
 	}
 })

@@ -11,6 +11,7 @@ type item struct {
 	letter byte // 0 for a literal
 	length int
 	text   string
+	atEnd  bool // in a range, it shows the end
 }
 
 // pattern is a parsed date pattern.
@@ -88,7 +89,7 @@ const (
 )
 
 // fieldLetters holds the pattern letters of each field, with the usual one first.
-var fieldLetters = [fieldCount]string{"G", "yYu", "ML", "Ece", "d", "abB", "HhKk", "m", "s", "S", "vzO"}
+var fieldLetters = [fieldCount]string{"G", "yYu", "ML", "Ece", "d", "abB", "HhKk", "m", "s", "S", "vzOZ"}
 
 // partTypes holds what formatToParts calls each field.
 var partTypes = [fieldCount]string{"era", "year", "month", "weekday", "day", "dayPeriod", "hour", "minute", "second", "fractionalSecond", "timeZoneName"}

@@ -4,19 +4,21 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/codemode/codemode/runtime/internal/intl/cldr"
 )
 
 // Units lists the simple units.
-func Units() []string { return strings.Fields(cldr.Shared("values")["unit"]) }
+func Units() []string { return units() }
+
+var units = sync.OnceValue(func() []string { return strings.Fields(cldr.Shared("values")["unit"]) })
 
 // IsUnit reports whether name is a simple unit, or two of them joined by "-per-".
 func IsUnit(name string) bool {
-	units := Units()
 	above, below, compound := strings.Cut(name, "-per-")
-	return slices.Contains(units, above) && (!compound || slices.Contains(units, below))
+	return slices.Contains(units(), above) && (!compound || slices.Contains(units(), below))
 }
 
 // CurrencyDigits is how many fraction digits a currency has.

@@ -19,8 +19,8 @@ func (f *Format) AppendRange(out *output.Text, from, to Decimal) {
 		f.appendMarked(out, ends[0], "~")
 		return
 	}
-	// A frame of one character is repeated, as in "$3 – $5", and so is a compact word.
-	shareFrame := sameFrame && frames[0].length() > 1 && f.patternFor(ends[0]) == f.pattern
+	// A frame of one character is repeated, as in "$3 – $5".
+	shareFrame := sameFrame && frames[0].length() > 1
 	spaced := f.hasExponent() || !shareFrame && frames[0].length() > 0
 	body := func() {
 		if shareFrame {

@@ -65,29 +65,37 @@ function reordering(collator, samples) {
 // onePerRange picks a character for each two-byte start of a primary: scripts move in such ranges.
 const onePerRange = (collator, characters) => [...new Map(characters.map(text => [collator.weights(text)[0]?.[0] >>> 16, text])).values()];
 
-export function* collationFiles(ids) {
-  const root = new Collator("root");
-  const characters = [...assignedCharacters()];
-  const samples = onePerRange(root, characters);
-  yield* blocks(root, characters);
+const root = new Collator("root");
+const characters = [...assignedCharacters()];
+const samples = onePerRange(root, characters);
+const firstOf = text => [...text.normalize("NFD")][0];
 
-  const table = { variableTop: root.variableTop };
-  const done = new Set([root.name]);
-  const types = { "": "", search: "search", phonebk: "phonebook", trad: "traditional", pinyin: "pinyin", stroke: "stroke" };
-  for (const id of ids) {
-    const offered = ["", "search", ...new Intl.Locale(id).getCollations()];
-    for (const type of Object.keys(types).filter(type => offered.includes(type))) {
-      const collator = new Collator(id, types[type]);
-      const { name } = collator;
-      table[`${id}.${type}`] = name;
-      if (done.has(name)) continue;
-      done.add(name);
-      const tailored = [...new Set(collator.tailored().map(text => [...text.normalize("NFD")][0]))];
-      const starters = [...new Set([...tailored, ...collator.contractions().map(text => [...text.normalize("NFD")][0])])];
-      yield* blocks(collator, starters);
-      table[`${name}:reorder`] = reordering(collator, [...samples, ...onePerRange(collator, tailored)]);
-      for (const setting of ["backwards", "shifted", "upperFirst"]) if (collator[setting]) table[`${name}:${setting}`] = 1;
-    }
+// The blocks of every tailoring that collations has met.
+export const collationFiles = new Map(blocks(root, characters));
+const reorderings = new Map([[root.name, undefined]]);
+
+function addTailoring(collator) {
+  const tailored = collator.tailored().map(firstOf);
+  const starters = [...new Set([...tailored, ...collator.contractions().map(firstOf)])];
+  for (const [name, content] of blocks(collator, starters)) collationFiles.set(name, content);
+  reorderings.set(collator.name, reordering(collator, [...samples, ...onePerRange(collator, tailored)]));
+}
+
+// ICU's names for the collations that we carry.
+const types = { default: "", search: "search", phonebk: "phonebook", trad: "traditional", pinyin: "pinyin", stroke: "stroke" };
+
+// collations is a locale's section: the tailoring of each collation, and each tailoring's settings.
+export function collations(id) {
+  const table = {};
+  for (const type of ["default", "search", ...new Intl.Locale(id).getCollations()]) {
+    table[type] = "unsupported";
+    if (!(type in types)) continue;
+    const collator = new Collator(id, types[type]);
+    const { name } = collator;
+    if (!reorderings.has(name)) addTailoring(collator);
+    table[type] = name;
+    table[`${name}.reorder`] = reorderings.get(name);
+    for (const setting of ["variableTop", "backwards", "shifted", "upperFirst"]) table[`${name}.${setting}`] = collator[setting] || undefined;
   }
-  yield ["collations", table];
+  return table;
 }

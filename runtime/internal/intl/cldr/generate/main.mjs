@@ -3,7 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { deflateRawSync } from "node:zlib";
 import { entries, read, supplemental } from "./cldr.mjs";
-import { collationFiles } from "./collation.mjs";
+import { collationFiles, collations } from "./collation.mjs";
 import { sections } from "./sections.mjs";
 import { sharedTables } from "./shared.mjs";
 
@@ -43,7 +43,7 @@ function addTable(name, table) {
   if (lines.length > 0) files.set(name, Buffer.from(lines.sort().join("")));
 }
 
-for (const [section, build] of entries(sections)) {
+for (const [section, build] of entries({ ...sections, collations })) {
   const tables = Object.fromEntries(ids.map(id => [id, build(id)]));
   for (const id of ids) {
     const own = tables[id];
@@ -59,10 +59,7 @@ addTable("locales", locales);
 const otherLanguages = everyLocale.filter(id => !id.includes("-") && !languages.includes(id) && inNode(id));
 addTable("other-languages", Object.fromEntries(otherLanguages.map(language => [language, 1])));
 for (const [name, table] of entries(sharedTables())) addTable(name, table);
-for (const [name, content] of collationFiles(ids)) {
-  if (Buffer.isBuffer(content)) files.set(name, content);
-  else addTable(name, content);
-}
+for (const [name, content] of collationFiles) files.set(name, content);
 
 // The index has a line "name offset" for each file. An empty line ends it, and DEFLATE streams follow.
 let index = "";

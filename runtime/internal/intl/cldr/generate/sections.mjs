@@ -82,7 +82,8 @@ function date(id) {
   const { fields } = localized("dates", id, "dateFields").dates;
   const { language, region } = new Intl.Locale(id).maximize();
   const hours = timeData[`${language}-${region}`] ?? timeData[region] ?? timeData["001"];
-  const table = { hour: hours._preferred, calendar: (calendarPreferenceData[region] ?? calendarPreferenceData["001"])[0] };
+  const calendars = calendarPreferenceData[region] ?? calendarPreferenceData["001"];
+  const table = { hour: hours._preferred, calendars: calendars.join(" ").replace("gregorian", "gregory") };
   for (const kind of ["months", "days"]) {
     for (const [context, widths] of entries(calendar[kind])) {
       for (const [width, names] of entries(widths)) table[`${kind}.${context}.${width}`] = Object.values(names).join("|");

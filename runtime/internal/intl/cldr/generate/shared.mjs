@@ -76,7 +76,7 @@ export function sharedTables() {
     aliases: aliases(),
     likely: likelySubtags,
     week,
-    "right-to-left": Object.fromEntries(rightToLeft.map(([script]) => [script, 1])),
+    directions: Object.fromEntries(rightToLeft.map(([script]) => [script, "rtl"])),
     digits: mapValues(supplemental("numberingSystems").numberingSystems, system => system._digits),
     "currency-digits": mapValues(supplemental("currencyData").currencyData.fractions, fraction => fraction._digits),
     values: Object.fromEntries(["currency", "timeZone", "unit"].map(key => [key, Intl.supportedValuesOf(key).join(" ")])),
