@@ -19,14 +19,14 @@ import (
 func run(t testing.TB, program *Program) (string, *goja.Exception) {
 	t.Helper()
 	vm := realm.New(goja.New(), nil, ecma.Library)
-	function, err := vm.RunProgram(program.Code)
-	if err != nil {
-		t.Fatal(err)
-	}
-	settle, err := vm.RunString(`var require = name => ({ name }), outcome;
+	settle, err := vm.RunString(`var require = name => ({ name }), process = { argv: ["node", "program.js"], cwd: () => "/data" }, outcome;
 		async program => {
 			try { outcome = JSON.stringify(await program(), (_, v) => typeof v === "bigint" ? v + "n" : v) } catch (e) { outcome = () => { throw e } }
 		}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	function, err := vm.RunProgram(program.Code)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -91,6 +91,7 @@ func TestShapes(t *testing.T) {
 		{"const r = String(1); function cleanUp() { throw 1 }", "undefined", implicit},
 		{"module.exports = async function () { return 1 }", "1", explicit},
 		{"let n = 0; module.exports = () => ++n; return module.exports()", "1", explicit},
+		{"return [process.argv[1], import.meta.url, import.meta.dirname]", `["/data/program.js","file:///data/program.js","/data"]`, explicit},
 		{"exports.handler = async () => 1", "1", explicit},
 		{"function main() { return 1 }\nmodule.exports = { main }", "1", explicit},
 		{"let n = 0; function main() { return ++n }\nif (require.main === module) { main() }\nmodule.exports = { main }", "1", explicit},
