@@ -10,7 +10,6 @@ import (
 // Error is a failed file operation, with the parts that Node gives it.
 type Error struct {
 	Code    string // such as ENOENT
-	Errno   int    // Node's number for Code on Linux
 	Syscall string // such as "open"
 	Path    string // as the program wrote it
 	Dest    string // the target of a rename or a copy
@@ -32,6 +31,9 @@ func (e *Error) Error() string {
 
 // Unwrap lets errors.Is find fs.ErrNotExist and its like.
 func (e *Error) Unwrap() error { return causeNamed(e.Code).err }
+
+// Errno returns the number that Node gives an Error's Code on Linux.
+func Errno(code string) int { return causeNamed(code).errno }
 
 type cause struct {
 	code  string
@@ -100,7 +102,6 @@ func explain(err *error, call, path, dest string) {
 	if explained.Syscall == "" {
 		explained.Syscall = call
 	}
-	explained.Errno = causeNamed(explained.Code).errno
 	explained.Path, explained.Dest = path, dest
 	*err = &explained
 }

@@ -10,25 +10,24 @@ import (
 	"strings"
 )
 
-// Glob returns what the patterns match, in the order of the paths. A relative
+// Glob returns what a pattern matches, in the order of the paths. A relative
 // pattern starts at dir, and gives paths relative to it. It reads only the
 // folders that a pattern can match in, and leaves out what exclude matches, with all below it.
-func (v *View) Glob(ctx context.Context, dir string, patterns, exclude []*Pattern) ([]Entry, error) {
+// exclude may be nil.
+func (v *View) Glob(ctx context.Context, dir string, pattern, exclude *Pattern) ([]Entry, error) {
 	abs, err := v.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
 	g := &globber{view: v, dir: abs, exclude: exclude, found: map[string]fs.FileMode{}}
-	for _, pattern := range patterns {
-		for _, parts := range pattern.alternatives {
-			start := "."
-			if parts[0] == "" {
-				start, parts = "/", parts[1:]
-			}
-			g.seen = map[globStep]bool{}
-			if err := g.match(ctx, Entry{start, fs.ModeDir}, parts); err != nil {
-				return nil, err
-			}
+	for _, parts := range pattern.alternatives {
+		start := "."
+		if parts[0] == "" {
+			start, parts = "/", parts[1:]
+		}
+		g.seen = map[globStep]bool{}
+		if err := g.match(ctx, Entry{start, fs.ModeDir}, parts); err != nil {
+			return nil, err
 		}
 	}
 	entries := make([]Entry, 0, len(g.found))
@@ -41,7 +40,7 @@ func (v *View) Glob(ctx context.Context, dir string, patterns, exclude []*Patter
 type globber struct {
 	view    *View
 	dir     string
-	exclude []*Pattern
+	exclude *Pattern
 	found   map[string]fs.FileMode
 	seen    map[globStep]bool // without it, each further ** would multiply the work
 
@@ -60,7 +59,7 @@ func (g *globber) match(ctx context.Context, at Entry, parts []string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(g.exclude, func(p *Pattern) bool { return p.Match(at.Path) || p.Match(g.abs(at.Path)) }) {
+	if g.exclude != nil && (g.exclude.Match(at.Path) || g.exclude.Match(g.abs(at.Path))) {
 		return nil
 	}
 	if len(parts) == 0 {

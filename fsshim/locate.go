@@ -51,11 +51,20 @@ func (v *View) abs(name string) (string, error) {
 	return path.Clean(name), nil
 }
 
+// Describe returns a path as a list of writes should give it, and whether it lies in the scratch folder.
+func (v *View) Describe(name string) (path string, inScratch bool) {
+	abs, err := v.abs(name)
+	if err != nil {
+		return name, false
+	}
+	_, inScratch = below(v.scratchDir, abs)
+	return abs, inScratch
+}
+
 // InScratch reports whether a path lies in the run's scratch folder.
 func (v *View) InScratch(name string) bool {
-	abs, err := v.abs(name)
-	_, ok := below(v.scratchDir, abs)
-	return err == nil && ok
+	_, inScratch := v.Describe(name)
+	return inScratch
 }
 
 // locate finds the mount that a clean, absolute path lies in.

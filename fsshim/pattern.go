@@ -16,8 +16,22 @@ type Pattern struct {
 	alternatives [][]string // the braces spelled out, each split at its slashes
 }
 
-// ParsePattern reads a glob pattern.
-func ParsePattern(text string) (*Pattern, error) {
+// ParsePatterns reads glob patterns, and returns the one that matches what any of them does.
+func ParsePatterns(texts ...string) (*Pattern, error) {
+	all := &Pattern{}
+	for _, text := range texts {
+		pattern, err := parsePattern(text)
+		if err != nil {
+			return nil, err
+		}
+		if all.alternatives = append(all.alternatives, pattern.alternatives...); len(all.alternatives) > maxAlternatives {
+			return nil, fmt.Errorf("the glob patterns have more than %d alternatives", maxAlternatives)
+		}
+	}
+	return all, nil
+}
+
+func parsePattern(text string) (*Pattern, error) {
 	if len(text) >= maxPathLength {
 		return nil, fmt.Errorf("a glob pattern may have at most %d bytes", maxPathLength-1)
 	}

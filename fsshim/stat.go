@@ -65,6 +65,25 @@ func describe(info fs.FileInfo) Info {
 	return described
 }
 
+// Try fails as opening a file would, and otherwise describes it.
+func (v *View) Try(name string, write bool) (info Info, err error) {
+	defer explain(&err, "open", name, "")
+	var file fs.File
+	var found fs.FileInfo
+	if write {
+		err = v.change(name, func(t target) (err error) {
+			file, found, err = t.openToWrite(0)
+			return err
+		})
+	} else {
+		file, found, err = v.open(name)
+	}
+	if err != nil {
+		return Info{}, err
+	}
+	return describe(found), file.Close()
+}
+
 // The bits of Access, as in POSIX.
 const (
 	CanExecute = 1 << iota

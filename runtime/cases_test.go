@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/codemode/codemode/bridge/filetools"
 	"github.com/codemode/codemode/fsshim"
 	"github.com/codemode/codemode/runtime"
 )
@@ -87,7 +88,11 @@ func TestCases(t *testing.T) {
 					if flags := c.get("flags"); flags != "" {
 						limits.Timeout = must(time.ParseDuration(strings.TrimPrefix(flags, "--timeout ")))
 					}
-					result, err := engine.Run(t.Context(), c.source, runtime.WithCatalog(openShop(t)), runtime.WithLimits(limits))
+					catalog := openShop(t)
+					if strings.HasPrefix(filepath.Base(file), "files") {
+						must(0, catalog.SetServer(runtime.Server{Tools: must(filetools.Tools())}))
+					}
+					result, err := engine.Run(t.Context(), c.source, runtime.WithCatalog(catalog), runtime.WithLimits(limits))
 					c.judge(t, result, err)
 					if err != nil {
 						wantValue(t, engine, "return 6 * 7", "42")

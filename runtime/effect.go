@@ -21,7 +21,7 @@ type performer = func(context.Context, *run, realm.Request) realm.Answer
 
 // effects holds the effects by their Op.
 var effects = sync.OnceValue(func() map[string]effect {
-	return map[string]effect{
+	return withShimEffects(map[string]effect{
 		wire.OpCheck:    {run: unlessCancelled(withArgs((*run).check))},
 		wire.OpLookup:   {run: unlessCancelled(withArgs((*run).lookup))},
 		wire.OpMembers:  {run: unlessCancelled(withArgs((*run).members))},
@@ -29,7 +29,7 @@ var effects = sync.OnceValue(func() map[string]effect {
 		wire.OpDescribe: {run: unlessCancelled(withArgs((*run).describe))},
 		wire.OpStore:    {run: withArgs((*run).storeValue)},
 		wire.OpLoad:     {run: withArgs((*run).loadValue)},
-	}
+	})
 })
 
 // withArgs adapts an effect that takes its arguments decoded, and the bulk bytes.
@@ -77,7 +77,7 @@ func (r *run) planEffect(req *request, blocking bool) *RunError {
 		}()
 		if req.write {
 			ended := r.logEffect(req)
-			defer func() { ended(answer.Failure, ctx.Err() != nil) }()
+			defer func() { ended(answer.Failure, ctx.Err() != nil || answer.Failure != nil && answer.Failure.Unknown) }()
 		}
 		return effect.run(ctx, r, req.Request)
 	}

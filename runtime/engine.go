@@ -14,7 +14,6 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/thlib/go-timezone-local/tzlocal"
 
-	"github.com/codemode/codemode/fsshim"
 	"github.com/codemode/codemode/runtime/internal/pool"
 	"github.com/codemode/codemode/runtime/internal/sandbox"
 )
@@ -37,7 +36,6 @@ type Engine struct {
 	catalog *Catalog
 	limits  Limits
 	store   Store
-	mounts  *fsshim.Mounts
 	zone    string
 	logger  *slog.Logger
 	logData bool
@@ -47,8 +45,7 @@ type Engine struct {
 	approveWrites  bool
 	approveEffects bool
 	journalLife    time.Duration
-	// shimsWrite says that a program can change something without calling a tool.
-	shimsWrite bool
+	shims
 
 	mu      sync.Mutex
 	running map[*job]struct{} // nil once closed
@@ -84,12 +81,11 @@ func New(options *Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.mounts, err = fsshim.Open(o.Mounts); err != nil {
+	if e.shims, err = openShims(o); err != nil {
 		return nil, err
 	}
-	e.shimsWrite = slices.ContainsFunc(o.Mounts, func(mount fsshim.Mount) bool { return mount.Writable })
 	if e.pool, err = pool.New(config); err != nil {
-		return nil, errors.Join(err, e.mounts.Close())
+		return nil, errors.Join(err, e.closeShims())
 	}
 	return e, nil
 }
@@ -215,7 +211,7 @@ func (e *Engine) Close() (err error) {
 		e.mu.Unlock()
 		e.runs.Wait()
 		e.pool.Close()
-		err = e.mounts.Close()
+		err = e.closeShims()
 	})
 	return err
 }

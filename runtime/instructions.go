@@ -40,14 +40,6 @@ func (e *Engine) Instructions(budget int, options ...RunOption) string {
 	return output.Cut(head+"\n"+overview(current, false), budget)
 }
 
-// shimRules says what the operator has allowed.
-func (e *Engine) shimRules() string {
-	if mounts := e.mounts.String(); mounts != "" {
-		return "- fs reaches " + mounts + ". There is no network.\n"
-	}
-	return "- There are no files and no network.\n"
-}
-
 func unavailable(s *snapshot) string {
 	const reasonRoom = 200
 	var text strings.Builder

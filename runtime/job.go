@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/codemode/codemode/fsshim"
@@ -19,6 +20,7 @@ type job struct {
 	nesting  int
 	admitted bool
 	files    *fsshim.View
+	fetches  atomic.Int64
 
 	history *history
 	// ledger is nil until someone else could go on with the run.
@@ -40,7 +42,7 @@ func (e *Engine) newJob(ctx context.Context, options []RunOption) (*job, error) 
 		return nil, errors.New("WithCatalog needs a catalog")
 	}
 	j.nesting, _ = ctx.Value(nestingKey{}).(int)
-	j.files = e.mounts.NewView(0)
+	j.files = e.mounts.NewView(e.fileQuota)
 	j.ctx, j.abort = context.WithCancelCause(fsshim.NewContext(context.WithValue(ctx, nestingKey{}, j.nesting+1), j.files))
 	if !e.admit(j) {
 		j.abort(ErrClosed)

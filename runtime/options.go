@@ -18,6 +18,12 @@ type Options struct {
 
 	// Mounts are the folders that programs can reach. The first is the working folder.
 	Mounts []fsshim.Mount
+	// FileQuota is how many bytes a run may add to the mounts, and again to its scratch folder. Default: 1 GiB.
+	FileQuota int64
+	// Hosts are the hosts that programs can fetch from. Default: none.
+	Hosts []Host
+	// Packages are the npm packages that programs can import. Default: none.
+	Packages []Package
 
 	// Store holds what outlives a run. Default: 256 MiB of this process's memory.
 	Store Store

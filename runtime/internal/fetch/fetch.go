@@ -9,9 +9,12 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"net/http/httptrace"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -41,6 +44,21 @@ type Response struct {
 
 // Fetch carries out a request, and reads the whole body.
 func (g *Guard) Fetch(ctx context.Context, request Request, body []byte) (Response, []byte, error) {
+	var sent atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }})
+	response, body, err := g.fetch(ctx, request, body)
+	if err != nil && sent.Load() && Writes(request.Method) {
+		err = errors.Join(err, errSent)
+	}
+	return response, body, err
+}
+
+var errSent = errors.New("the request was sent, and may have taken effect")
+
+// WasSent reports whether a write that failed had reached a server.
+func WasSent(err error) bool { return errors.Is(err, errSent) }
+
+func (g *Guard) fetch(ctx context.Context, request Request, body []byte) (Response, []byte, error) {
 	outgoing, err := http.NewRequestWithContext(ctx, request.Method, request.URL, bytes.NewReader(body))
 	if err != nil {
 		return Response{}, nil, err
@@ -123,8 +141,8 @@ func Explain(err error) (reason, code string) {
 	case errors.Is(err, syscall.ECONNRESET), errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return "the server closed the connection", "ECONNRESET"
 	}
-	if inner := errors.Unwrap(err); inner != nil { // a url.Error repeats the method and the URL
-		err = inner
+	if failure, ok := errors.AsType[*url.Error](err); ok { // it repeats the method and the URL
+		err = failure.Err
 	}
 	return err.Error(), ""
 }

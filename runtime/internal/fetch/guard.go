@@ -87,6 +87,11 @@ func NewGuard(hosts []Host, network Network) (*Guard, error) {
 // Client returns a client that goes through the guard, and gives up after Timeout.
 func (g *Guard) Client() *http.Client { return &http.Client{Transport: g, Timeout: Timeout} }
 
+// String lists the hosts, or is empty if there is none.
+func (g *Guard) String() string {
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(g.patterns))), ", ")
+}
+
 // CloseIdleConnections closes the connections that are kept for later requests.
 func (g *Guard) CloseIdleConnections() { g.transport.CloseIdleConnections() }
 
@@ -163,7 +168,7 @@ func (g *Guard) admit(method string, u *url.URL) (http.Header, error) {
 		return nil, denied("The network is off. Use a tool, or the operator can allow this host with --allow-host %s.", u.Host)
 	}
 	return nil, denied("%s://%s is not an allowed host; those are %s. The operator can add it with --allow-host %s.",
-		u.Scheme, u.Host, strings.Join(slices.Compact(slices.Sorted(slices.Values(g.patterns))), ", "), u.Host)
+		u.Scheme, u.Host, g, u.Host)
 }
 
 // dial looks a name up once, and dials the very addresses that it has checked:

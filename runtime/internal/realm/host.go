@@ -40,4 +40,6 @@ type Failure struct {
 	// Kind is the kind that the run fails with if nothing catches the error,
 	// such as "denied". Empty means "exception".
 	Kind string `json:"kind,omitempty"`
+	// Unknown says that a write may have taken effect all the same. It stays with the host.
+	Unknown bool `json:"-"`
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/codemode/codemode/runtime/internal/intl"
 	"github.com/codemode/codemode/runtime/internal/node"
 	"github.com/codemode/codemode/runtime/internal/realm"
+	"github.com/codemode/codemode/runtime/internal/shim"
 )
 
 // libraries lists every set of built-ins.
@@ -20,6 +21,7 @@ var libraries = sync.OnceValue(func() []*realm.Library {
 		ecma.Library,
 		intl.Library,
 		node.Library,
+		shim.Library,
 	}
 })
 

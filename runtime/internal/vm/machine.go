@@ -11,6 +11,7 @@ import (
 
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/realm"
+	"github.com/codemode/codemode/runtime/internal/shim"
 	"github.com/codemode/codemode/runtime/internal/source"
 	"github.com/codemode/codemode/runtime/internal/wire"
 )
@@ -100,6 +101,11 @@ func (m *Machine) Run(setup wire.Setup, text string) (wire.Outcome, []byte) {
 	}
 	m.json.Expect(text)
 	value, fault := m.execute()
+	if fault == nil {
+		if err := m.turn(func() { shim.Finish(m.realm) }); err != nil {
+			fault = m.explain(err)
+		}
+	}
 	return wire.Outcome{Fault: fault, Implicit: m.program.Implicit}, value
 }
 

@@ -8,11 +8,15 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/codemode/codemode/runtime/internal/realm"
+	"github.com/codemode/codemode/runtime/internal/shim"
 )
 
 func (m *Machine) require(call goja.FunctionCall) goja.Value {
 	name := call.Argument(0).String()
 	module := m.realm.Module(name)
+	if module == nil && m.hasModule(name) {
+		return shim.Import(m.realm, name)
+	}
 	if module == nil {
 		panic(m.realm.Error(&realm.Failure{Kind: "denied", Code: "MODULE_NOT_FOUND", Message: m.noSuchModule(name)}))
 	}
@@ -20,9 +24,11 @@ func (m *Machine) require(call goja.FunctionCall) goja.Value {
 }
 
 func (m *Machine) hasModule(name string) bool {
-	return slices.Contains(m.realm.ModuleNames(), strings.TrimPrefix(name, "node:"))
+	return slices.Contains(m.realm.ModuleNames(), strings.TrimPrefix(name, "node:")) ||
+		slices.ContainsFunc(shim.Packages(m.realm), func(allowed string) bool { return shim.InPackage(name, allowed) })
 }
 
 func (m *Machine) noSuchModule(name string) string {
-	return fmt.Sprintf("Cannot find module '%s'. These exist: %s", name, strings.Join(m.realm.ModuleNames(), ", "))
+	return fmt.Sprintf("Cannot find module '%s'. These exist: %s. Only the operator can add an npm package, with --package.",
+		name, strings.Join(append(shim.Packages(m.realm), m.realm.ModuleNames()...), ", "))
 }
