@@ -6,6 +6,7 @@
 
   class Hash {
     #state;
+    #streaming = false;
 
     constructor(state) {
       this.#state = state;
@@ -25,6 +26,28 @@
       const sum = native.digest(this.#running(), encoding);
       this.#state = undefined;
       return sum;
+    }
+
+    // A hash is also a stream. Few programs use it so, and it becomes one when one does.
+    #becomeStream(Transform) {
+      this.#streaming = true;
+      Object.setPrototypeOf(Hash.prototype, Transform.prototype);
+      Transform.call(this, {
+        transform(chunk, encoding, done) {
+          this.update(chunk);
+          done();
+        },
+        flush: done => done(null, native.digest(this.#running())),
+      });
+    }
+    static {
+      for (const name of ["on", "once", "write", "end", "pipe", "read", "setEncoding"]) {
+        Hash.prototype[name] = function (...args) {
+          const { Transform } = require("stream");
+          if (!this.#streaming) this.#becomeStream(Transform);
+          return Transform.prototype[name].apply(this, args);
+        };
+      }
     }
   }
   class Hmac extends Hash {}

@@ -60,6 +60,7 @@
     format: (...values) => load("format").format(...values),
     formatWithOptions: (...values) => load("format").formatWithOptions(...values),
     isDeepStrictEqual: (...values) => load("equal").strictly(...values),
+    parseArgs: config => load("parse_args")(config),
     isArray: Array.isArray,
     stripVTControlCharacters: text => checkType(text, "str", "string").replace(TERMINAL_CODES, ""),
     toUSVString: value => `${value}`.toWellFormed(),
@@ -77,5 +78,5 @@
       return load("text").TextDecoder;
     },
   };
-  return lacking(util, "util", "parseArgs diff MIMEType MIMEParams getCallSites getSystemErrorName getSystemErrorMap debounce throttle");
+  return lacking(util, "util", "diff MIMEType MIMEParams getCallSites getSystemErrorName getSystemErrorMap debounce throttle");
 })

@@ -1,4 +1,4 @@
-// The zlib module, for data that is at hand whole.
+// The zlib module.
 (function (load, native) {
   const { checkInteger, checkBytes, unsupported, lacking, withCallback } = load("errors");
   const constants = {
@@ -24,6 +24,20 @@
     return native.decompress(format, checkBytes(data, "buffer"), limit, finishFlush !== constants.Z_FINISH);
   };
 
+  // The stream gives nothing until it has all of its input.
+  const asStream = operation => options => {
+    const chunks = [];
+    return require("stream").Transform({
+      transform(chunk, encoding, done) {
+        chunks.push(chunk);
+        done();
+      },
+      flush(done) {
+        withCallback(operation)(load("buffer").Buffer.concat(chunks), options, done);
+      },
+    });
+  };
+
   const zlib = { constants, crc32: (data, start = 0) => native.crc32(data, start) };
   const operations = {
     gzip: compressor("gzip"), deflate: compressor("zlib"), deflateRaw: compressor("raw"),
@@ -32,8 +46,8 @@
   for (const [name, operation] of Object.entries(operations)) {
     zlib[`${name}Sync`] = operation;
     zlib[name] = withCallback(operation);
+    zlib[`create${name[0].toUpperCase()}${name.slice(1)}`] = asStream(operation);
   }
-  return lacking(zlib, "zlib", "createGzip createGunzip createDeflate createInflate createDeflateRaw createInflateRaw createUnzip " +
-    "brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync createBrotliCompress createBrotliDecompress " +
+  return lacking(zlib, "zlib", "brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync createBrotliCompress createBrotliDecompress " +
     "zstdCompress zstdCompressSync zstdDecompress zstdDecompressSync");
 })
