@@ -98,6 +98,10 @@ func (g *Gateway) callDirect(ctx context.Context, req *mcp.CallToolRequest) *mcp
 	}
 	tool, j := entry.direct, newJob(req)
 	return g.begin(ctx, req, j, func(ctx context.Context) *mcp.CallToolResult {
+		if err := g.engine.Permit(ctx, tool, req.Params.Arguments, g.approver(req, j)); err != nil {
+			g.log(j, "call", "tool", tool.Label(), "direct", true, "write", !tool.ReadOnly, "outcome", "denied")
+			return failure(err.Error())
+		}
 		reply, err := tool.Call(ctx, req.Params.Arguments)
 		outcome, result := "ok", string(reply.Raw)
 		if err != nil {

@@ -13,8 +13,9 @@ import (
 
 func (g *Gateway) execute(ctx context.Context, req *mcp.CallToolRequest) *mcp.CallToolResult {
 	var args struct {
-		Code string `json:"code"`
-		Wait string `json:"wait"`
+		Code  string `json:"code"`
+		Retry string `json:"retry"`
+		Wait  string `json:"wait"`
 	}
 	if err := json.Unmarshal(req.Params.Arguments, &args); err != nil || (args.Code == "") == (args.Wait == "") {
 		return failure(`nothing was run. execute takes one string: {"code": "a JavaScript program"}, ` +
@@ -39,7 +40,8 @@ func (g *Gateway) execute(ctx context.Context, req *mcp.CallToolRequest) *mcp.Ca
 	j := newJob(req)
 	j.source = source
 	return g.begin(ctx, req, j, func(ctx context.Context) *mcp.CallToolResult {
-		result, err := g.engine.Run(ctx, args.Code, runtime.WithCaller(caller), runtime.WithObserver(j.observe))
+		result, err := g.engine.Run(ctx, args.Code, runtime.WithCaller(caller), runtime.WithObserver(j.observe),
+			runtime.WithRetry(args.Retry), runtime.WithApprover(g.approver(req, j)))
 		if result == nil {
 			return failure(err.Error())
 		}

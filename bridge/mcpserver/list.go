@@ -29,6 +29,7 @@ func Tools(engine *runtime.Engine) []*mcp.Tool {
 		Name: executeName,
 		InputSchema: json.RawMessage(`{"type":"object","properties":{` +
 			`"code":{"type":"string","description":"The JavaScript program."},` +
+			`"retry":{"type":"string","description":"With corrected code: the id that a failure gave."},` +
 			`"wait":{"type":"string","description":"Instead of code: the id of a run that is still going."}}}`),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: engine.ReadOnly()},
 	}

@@ -19,8 +19,9 @@ import (
 // Masks say what must not be written down. Each text gets a marker of its own, "[secret:1]" or "[masked:1]",
 // so that a program can still tell two of them apart.
 type Masks struct {
-	// Secrets are exact texts. They are also found as a URL or a JSON string spells them.
-	Secrets  []string
+	// Secrets lists exact texts, such as an MCP client's Secrets. They are also found as a URL or a JSON string spells
+	// them. It is called after the run, which may have renewed a token. It may be nil.
+	Secrets  func() []string
 	Patterns []*regexp.Regexp
 }
 
@@ -38,8 +39,11 @@ func newMasker(masks *Masks) *masker {
 	if masks == nil {
 		return m
 	}
-	var forms []string
-	for _, secret := range masks.Secrets {
+	var secrets, forms []string
+	if masks.Secrets != nil {
+		secrets = masks.Secrets()
+	}
+	for _, secret := range secrets {
 		if secret == "" {
 			continue
 		}

@@ -156,7 +156,7 @@ func Parse(data []byte) (*Recording, error) {
 	if err := decoder.Decode(recording); err != nil {
 		return nil, damaged(data, err)
 	}
-	if err := recording.check(); err != nil {
+	if err := cmp.Or(checkFieldsAreSingle(data), recording.check()); err != nil {
 		return nil, fmt.Errorf("the recording is damaged: %w", err)
 	}
 	return recording, nil
@@ -172,12 +172,40 @@ func decodeText(data []byte) ([]byte, error) {
 
 func damaged(data []byte, err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		line := 1 + bytes.Count(data[:min(int(wrong.Offset), len(data))], []byte("\n"))
+		line := lineAt(data, int(wrong.Offset))
 		return fmt.Errorf("the recording is damaged: line %d: %q cannot be a JSON %s", line, wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
 	} else if ok {
 		return fmt.Errorf("this is not a recording: it is a JSON %s", wrong.Value)
 	}
 	return fmt.Errorf("the recording is damaged: %s", strings.TrimPrefix(err.Error(), "json: "))
+}
+
+// checkFieldsAreSingle finds what a careless merge leaves, and encoding/json would half ignore. A tool's own data may repeat a key.
+func checkFieldsAreSingle(data []byte) error {
+	root, err := hujson.Parse(data)
+	if err != nil {
+		return err
+	}
+	objects := []hujson.Value{root}
+	if calls := root.Find("/calls"); calls != nil && calls.Value.Kind() == '[' {
+		objects = append(objects, calls.Value.(*hujson.Array).Elements...)
+	}
+	for _, value := range objects {
+		object, isObject := value.Value.(*hujson.Object)
+		seen := map[string]bool{}
+		for i := 0; isObject && i < len(object.Members); i++ {
+			name := nameOf(object.Members[i]).String()
+			if seen[name] {
+				return fmt.Errorf("line %d: %q stands twice", lineAt(data, object.Members[i].Name.StartOffset), name)
+			}
+			seen[name] = true
+		}
+	}
+	return nil
+}
+
+func lineAt(data []byte, offset int) int {
+	return 1 + bytes.Count(data[:min(offset, len(data))], []byte("\n"))
 }
 
 func (r *Recording) check() error {

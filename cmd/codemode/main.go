@@ -57,6 +57,8 @@ func rootCommand() *cobra.Command {
 		checkCommand(),
 		typesCommand(),
 		searchCommand(),
+		testCommand(),
+		traceCommand(),
 		serveCommand(),
 		serversCommand(),
 		loginCommand(),

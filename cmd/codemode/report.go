@@ -12,6 +12,7 @@ type report struct {
 	Value  json.RawMessage   `json:"value,omitempty"`
 	Text   string            `json:"text"`
 	Error  *runtime.RunError `json:"error,omitempty"`
+	Retry  string            `json:"retry,omitempty"`
 	Images []reportImage     `json:"images,omitempty"`
 	Calls  []reportCall      `json:"calls"`
 	Logs   []string          `json:"logs"`
@@ -39,6 +40,7 @@ func newReport(result *runtime.Result, failure *runtime.RunError) report {
 		Value:  result.Value,
 		Text:   result.Text,
 		Error:  failure,
+		Retry:  result.RetryID,
 		Calls:  make([]reportCall, len(result.Calls)),
 		Logs:   orEmpty(result.Logs),
 		Millis: millis(result.Duration),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"time"
@@ -14,6 +15,7 @@ func runCommand() *cobra.Command {
 	var (
 		program programFlags
 		setup   setup
+		journal journalFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "run {FILE | - | -e CODE}",
@@ -24,19 +26,28 @@ The program's console output goes to standard error. The exit status is 1 when t
   codemode run --config .mcp.json --mount ./data report.js`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			defer setup.close()
-			source, err := program.open(cmd.Context(), args, &setup)
+			source, err := program.read(cmd.Context(), args)
 			if err != nil {
 				return err
 			}
-			result, err := setup.engine.Run(cmd.Context(), source)
+			keepJournal, drop, err := journal.create(&setup)
+			if err != nil {
+				return err
+			}
+			defer drop()
+			result, err := journal.run(cmd.Context(), &setup, source)
+			if result == nil {
+				return err
+			}
 			err = program.print(&setup, result, err)
-			if result != nil && isTerminal(os.Stderr) {
+			if isTerminal(os.Stderr) {
 				warn("%s", summary(result))
 			}
-			return err
+			return cmp.Or(keepJournal(result), err)
 		},
 	}
 	program.register(cmd)
+	journal.register(cmd)
 	setup.register(cmd)
 	registerLimits(cmd, &setup.options.Limits)
 	return cmd

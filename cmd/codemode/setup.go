@@ -44,6 +44,12 @@ func (s *setup) register(cmd *cobra.Command) {
 	flags.BoolVar(&s.demo, "demo", false, "add sample tools: a team and its expenses")
 	s.shims.register(flags)
 	flags.BoolVar(&s.readOnly, "read-only", false, "deny every write")
+	flags.Func("approve", "with `writes`, ask a person before every write", func(what string) error {
+		if s.options.ApproveWrites = what == "writes"; !s.options.ApproveWrites {
+			return errors.New("the one choice is --approve writes; the config's \"approval\" list names single tools")
+		}
+		return nil
+	})
 }
 
 // registerConfig adds only the flags that a login needs.
@@ -83,17 +89,14 @@ func (s *setup) openTools(ctx context.Context) error {
 	if err := s.shims.apply(&s.options, s.readOnly); err != nil {
 		return err
 	}
-	s.config = &mcpconfig.Config{}
-	if s.configPath != "" {
-		var err error
-		if s.config, err = mcpconfig.Load(s.configPath); err != nil {
-			return err
-		}
+	if err := s.loadConfig(); err != nil {
+		return err
 	}
 	tools, err := s.localTools()
 	if err != nil {
 		return err
 	}
+	s.applyApprovalPolicy(tools)
 	if s.readOnly {
 		tools = slices.DeleteFunc(tools, func(tool runtime.Tool) bool { return !tool.ReadOnly })
 	}
@@ -107,6 +110,23 @@ func (s *setup) openTools(ctx context.Context) error {
 		s.client, err = mcpclient.Connect(ctx, s.catalog, s.config, &options)
 	}
 	return err
+}
+
+func (s *setup) loadConfig() (err error) {
+	if s.config = (&mcpconfig.Config{}); s.configPath != "" {
+		s.config, err = mcpconfig.Load(s.configPath)
+	}
+	return err
+}
+
+// applyApprovalPolicy covers what the MCP client does not: local tools, and writes to files and hosts.
+func (s *setup) applyApprovalPolicy(tools []runtime.Tool) {
+	s.options.ApproveEffects = s.config.Policy.ApproveWrites
+	for i, tool := range tools {
+		decision := s.config.Policy.Decide(&mcpconfig.Server{Name: tool.Server}, tool.Name, mcpconfig.Hints{ReadOnly: tool.ReadOnly, Destructive: tool.NeedsApproval})
+		// The policy gives no more than a denial for a tool that it leaves out.
+		tools[i].NeedsApproval = decision.NeedsApproval || decision.Denied && (tool.NeedsApproval || s.options.ApproveEffects && !tool.ReadOnly)
+	}
 }
 
 // localTools gives the tools that need no connection. No two flags may give the same server.

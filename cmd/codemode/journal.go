@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codemode/codemode/bridge/approval"
+	"github.com/codemode/codemode/bridge/recording"
+	"github.com/codemode/codemode/runtime"
+)
+
+// journalFlags choose how run uses the journal: to keep a trace, to repair a run, or to replay one.
+type journalFlags struct {
+	path, retry, replay string
+}
+
+func (f *journalFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.path, "journal", "", "write the run's journal to `FILE`, for trace and test --from-run")
+	flags.StringVar(&f.retry, "retry", "", "repair the failed run with this `ID`: its writes are not made again")
+	flags.StringVar(&f.replay, "replay", "", "answer every call from a `RECORDING`, and start no server")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		switch {
+		case f.retry != "" && f.replay != "":
+			return usageError(cmd, "give --retry or --replay, not both")
+		// An empty variable in a script must not turn a repair or a replay into real writes.
+		case f.retry == "" && flags.Changed("retry"), f.replay == "" && flags.Changed("replay"):
+			return usageError(cmd, "--retry and --replay need a value")
+		}
+		return nil
+	}
+}
+
+// run opens an engine, and returns what its Run does.
+func (f *journalFlags) run(ctx context.Context, setup *setup, source string) (*runtime.Result, error) {
+	if f.replay != "" {
+		return f.runReplay(ctx, setup, source)
+	}
+	setup.options.Approver = approval.Terminal()
+	if err := setup.openEngine(ctx); err != nil {
+		return nil, err
+	}
+	options := []runtime.RunOption{runtime.WithRetry(f.retry)}
+	if f.path != "" {
+		options = append(options, runtime.WithJournal())
+	}
+	return setup.engine.Run(ctx, source, options...)
+}
+
+func (f *journalFlags) runReplay(ctx context.Context, setup *setup, source string) (*runtime.Result, error) {
+	recorded, err := recording.Load(f.replay)
+	if err = errors.Join(err, setup.loadConfig(), setup.openReplayEngine()); err != nil {
+		return nil, err
+	}
+	outcome, err := recording.Play(ctx, setup.engine, source, recorded, &recording.Options{Loose: true})
+	switch {
+	case err != nil:
+		return nil, err
+	case outcome.Failure != nil:
+		return outcome.Result, outcome.Failure
+	}
+	if problems := outcome.Problems(); problems != nil {
+		_ = printText(os.Stderr, "codemode: this differs from the recorded run:\n"+indent(problems))
+	}
+	return outcome.Result, nil
+}
+
+// create readies the journal's file before the run, and returns what writes it afterwards. Call drop in any case.
+func (f *journalFlags) create(setup *setup) (keep func(*runtime.Result) error, drop func(), err error) {
+	if f.path == "" {
+		return func(*runtime.Result) error { return nil }, func() {}, nil
+	}
+	file, err := recording.Create(f.path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return func(result *runtime.Result) error {
+		data, err := recording.MarshalJournal(result.Journal, &recording.Masks{Secrets: setup.secrets})
+		if err == nil {
+			err = file.Commit(data)
+		}
+		if err != nil {
+			return fmt.Errorf("the run has ended, but its journal could not be written: %w", err)
+		}
+		return nil
+	}, file.Close, nil
+}
+
+// secrets lists the config's, and the tokens of logins.
+func (s *setup) secrets() []string {
+	if s.client != nil {
+		return s.client.Secrets()
+	}
+	return s.config.Secrets()
+}
+
+// openReplayEngine starts an engine that reaches nothing, and keeps nothing.
+func (s *setup) openReplayEngine() (err error) {
+	s.engine, err = runtime.New(&runtime.Options{Limits: s.options.Limits})
+	if s.catalog == nil && err == nil {
+		s.catalog = s.engine.Catalog()
+	}
+	return err
+}
