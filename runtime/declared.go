@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/codemode/codemode/runtime/internal/schema"
 	"github.com/codemode/codemode/runtime/internal/wire"
@@ -15,6 +16,8 @@ type Surroundings struct {
 	Tools []Declaration `json:"tools,omitempty"`
 	// Servers holds the other servers that it named, each with the reason if it was unavailable.
 	Servers map[string]string `json:"servers,omitempty"`
+	// Absent holds the names that it tried and that led nowhere, such as "tools.shop.legacy".
+	Absent []string `json:"absent,omitempty"`
 	// Mounts are the paths at which it saw folders, the working folder first.
 	Mounts []string `json:"mounts,omitempty"`
 }
@@ -48,6 +51,9 @@ func (j *job) surroundings(steps []Step) Surroundings {
 	current := j.catalog.snapshot()
 	seen := map[*toolEntry]bool{}
 	for _, target := range targetsIn(steps) {
+		if target.Tool == nil && target.Server == "" && !slices.ContainsFunc(target.Path, neverATool) {
+			met.Absent = append(met.Absent, strings.Join(target.Path, "."))
+		}
 		handle := toolHandle{target.Server}
 		_ = wire.Unmarshal(target.Tool, &handle) // A server has none.
 		if tool := current.tool(handle[0], handle[1]); tool != nil && !seen[tool] {
@@ -63,6 +69,7 @@ func (j *job) surroundings(steps []Step) Surroundings {
 	for _, tool := range met.Tools {
 		delete(met.Servers, tool.Server)
 	}
+	met.Absent = slices.Compact(slices.Sorted(slices.Values(met.Absent)))
 	slices.SortFunc(met.Tools, func(a, b Declaration) int {
 		return cmp.Or(cmp.Compare(a.Server, b.Server), cmp.Compare(a.Name, b.Name))
 	})

@@ -25,12 +25,13 @@ type Replay struct {
 	Origin
 	// Clock holds the first readings of the clock. It may be empty.
 	Clock []Reading
-	// Mounts are the paths at which the program saw folders. Nothing is opened there.
-	Mounts []string
+	// Surroundings replace the engine's tools and mounts. Any other tool that the
+	// program names is taken to exist, unless it is Absent, so that its call gets to Find.
+	Surroundings
 	// Find is given each request as it is made, one at a time, and returns the
 	// step that answers it. Steps are answered in their Order, those with none
 	// first, and never if they have no Answer. No step and no error has the
-	// request carried out for real.
+	// engine carry the request out, which suits those that only read the catalog.
 	//
 	// An error stops the run, and no program can catch it. It is ignored for what
 	// reaches nothing: timers, scratch files, and arguments that a schema refuses.
@@ -48,6 +49,8 @@ type playback struct {
 	cues cueQueue
 	// now is how far the timers have moved the clock.
 	now time.Duration
+	// assumed counts the tools and servers that were added to the Surroundings.
+	assumed int
 }
 
 // cue is a request whose answer waits for its turn.
@@ -57,7 +60,7 @@ type cue struct {
 	due   time.Duration // of a timer
 }
 
-// rewindTo gives a job the replay's origin, and empty folders in place of the engine's.
+// rewindTo gives a job the replay's origin and tools, and empty folders in place of the engine's.
 func (j *job) rewindTo(replay *playback) error {
 	if _, err := time.LoadLocation(replay.Zone); err != nil {
 		return fmt.Errorf("the replay's zone: %w", err)
@@ -71,6 +74,9 @@ func (j *job) rewindTo(replay *playback) error {
 	}
 	mounts, err := fsshim.Open(empty)
 	if err != nil {
+		return err
+	}
+	if j.catalog, err = replay.catalog(); err != nil {
 		return err
 	}
 	j.files = mounts.NewView(0)
@@ -87,6 +93,7 @@ func (p *playback) setClock(setup *wire.Setup) {
 // play takes a request of a replayed run. The caller holds mu.
 func (r *run) play(req *request, asked Step) *RunError {
 	if req.Op == wire.OpCheck || req.Op == wire.OpLookup {
+		r.assumeTools(req)
 		r.launch(req) // The catalog answers these.
 		return nil
 	}

@@ -127,7 +127,7 @@ func (m *masker) journal(original *runtime.Journal) *runtime.Journal {
 		tool.Description, tool.InputSchema, tool.OutputSchema = m.text(tool.Description), m.json(tool.InputSchema), m.json(tool.OutputSchema)
 		return tool
 	})
-	j.Mounts, j.Servers = each(j.Mounts, m.text), maps.Clone(j.Servers)
+	j.Mounts, j.Absent, j.Servers = each(j.Mounts, m.text), each(j.Absent, m.text), maps.Clone(j.Servers)
 	for _, name := range slices.Sorted(maps.Keys(j.Servers)) {
 		j.Servers[name] = m.text(j.Servers[name])
 	}

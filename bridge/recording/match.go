@@ -136,6 +136,16 @@ func (m *matcher) take(asked *Call, repeat bool) *Call {
 	return nil
 }
 
+// standIn uses up the next recorded write of a tool whatever its arguments, so that the calls after it can be made.
+func (m *matcher) standIn(asked *Call) {
+	for _, place := range m.writes {
+		if !m.used[place] && m.calls[place].Write == asked.Name() && m.blocker(place) < 0 {
+			m.use(place)
+			return
+		}
+	}
+}
+
 func (m *matcher) use(place int) *Call {
 	if m.used[place] = true; m.calls[place].Write != "" {
 		m.lastWrite = max(m.lastWrite, place)
@@ -180,9 +190,20 @@ func (m *matcher) explain(asked *Call) *Mismatch {
 	}
 	message := fmt.Sprintf("%v is not in the recording", asked)
 	if nearest != nil {
-		message += ". It differs from the nearest call that is:\n  " + strings.Join(nearest, "\n  ")
+		message += ". Against the nearest recorded call:\n  " + strings.Join(nearest, "\n  ")
+	} else if names := m.names(); !slices.Contains(names, asked.label()) && len(names) > 0 {
+		message += ", which has calls of " + excerpt(strings.Join(names, ", "))
 	}
 	return &Mismatch{message}
+}
+
+func (m *matcher) names() []string {
+	names := make([]string, len(m.calls))
+	for i := range m.calls {
+		names[i] = m.calls[i].label()
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // unmade lists the recorded writes that the program has not made.

@@ -42,6 +42,9 @@ func (o *Outcome) Problems() []string {
 		return []string{o.Mismatch.Message}
 	}
 	problems := slices.Clone(o.Differences)
+	if o.Failure != nil && problems != nil {
+		return problems // That it did not get to its writes is no news.
+	}
 	for i := range min(len(o.Unmade), maxDifferences) {
 		problems = append(problems, fmt.Sprintf("the recorded write %v no longer happens", &o.Unmade[i]))
 	}
@@ -59,15 +62,11 @@ func Play(ctx context.Context, engine *runtime.Engine, source string, r *Recordi
 	if err != nil {
 		return nil, err
 	}
-	catalog, err := r.catalog(slices.Sorted(maps.Keys(p.Fakes)))
-	if err != nil {
-		return nil, err
-	}
-	replay := runtime.Replay{Origin: origin, Mounts: r.Mounts, Find: p.find}
+	replay := runtime.Replay{Origin: origin, Surroundings: r.surroundings(slices.Sorted(maps.Keys(p.Fakes))), Find: p.find}
 	for _, reading := range r.Clock {
 		replay.Clock = append(replay.Clock, runtime.Reading{Count: reading[0], UnixMilli: origin.Began.UnixMilli() + reading[1]})
 	}
-	result, err := engine.Run(ctx, source, slices.Concat(p.Run, []runtime.RunOption{runtime.WithCatalog(catalog), runtime.WithReplay(replay), runtime.WithJournal()})...)
+	result, err := engine.Run(ctx, source, slices.Concat(p.Run, []runtime.RunOption{runtime.WithReplay(replay), runtime.WithJournal()})...)
 	if ctx.Err() != nil || result == nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
@@ -95,6 +94,9 @@ func (p *player) find(request runtime.Step) (*runtime.Step, error) {
 	value, wasStored := p.stored[string(asked.Args)]
 	switch fake := p.Fakes[asked.Name()]; {
 	case fake != nil:
+		if recorded == nil {
+			p.standIn(&asked)
+		}
 		answer := fake(asked.Args)
 		return answer.step(0, asked.isBuiltin()), nil
 	case request.Op == opLoad && wasStored && (p.Loose || recorded == nil):
@@ -109,38 +111,28 @@ func (p *player) find(request runtime.Step) (*runtime.Step, error) {
 	return nil, p.explain(&asked)
 }
 
-// catalog declares the recording's tools, and any other that a call or a fake names.
-func (r *Recording) catalog(fakes []string) (*runtime.Catalog, error) {
-	var tools []runtime.Tool
+// surroundings adds to the recording's tools any other that a call or a fake names.
+func (r *Recording) surroundings(fakes []string) runtime.Surroundings {
+	all := r.Surroundings
 	known := map[string]bool{}
 	for _, declared := range r.Tools {
-		tool := declared.Tool()
-		tools, known[tool.Label()] = append(tools, tool), true
+		known[new(declared.Tool()).Label()] = true
 	}
 	calls := slices.Clone(r.Calls)
 	for _, name := range fakes {
 		calls = append(calls, Call{Write: name})
 	}
+	all.Tools = slices.Clip(all.Tools)
 	for _, call := range calls {
-		tool := runtime.Tool{Name: call.Name(), ReadOnly: call.Write == ""}
+		tool := runtime.Declaration{Name: call.Name(), ReadOnly: call.Write == ""}
 		if server, name, dotted := strings.Cut(call.Name(), "."); dotted {
 			tool.Server, tool.Name = server, name
 		}
 		if !known[call.Name()] && !call.isBuiltin() && r.Servers[tool.Server] == "" {
-			tools, known[call.Name()] = append(tools, tool), true
+			all.Tools, known[call.Name()] = append(all.Tools, tool), true
 		}
 	}
-	catalog, err := runtime.NewCatalog(tools...)
-	for _, name := range slices.Sorted(maps.Keys(r.Servers)) {
-		server := runtime.Server{Name: name}
-		if r.Servers[name] != "" {
-			server.Err = errors.New(r.Servers[name])
-		}
-		if err == nil && !slices.ContainsFunc(tools, func(tool runtime.Tool) bool { return tool.Server == name }) {
-			err = catalog.SetServer(server)
-		}
-	}
-	return catalog, err
+	return all
 }
 
 func expectedOf(journal *runtime.Journal) Expected {

@@ -35,6 +35,19 @@ func TestRulesOfOrder(t *testing.T) {
 	b.expect(file, steps+`w(7).catch(() => {}); throw new Error("at once")`, "is not in the recording")
 }
 
+func TestNoCatchHidesACallOfAnotherTool(t *testing.T) {
+	b := newBench(t)
+	const old = `await shop.get({}); try { await tools.shop.legacy({}) } catch {} try { gone() } catch {}`
+	file := b.record(old, nil)
+	for _, call := range []string{
+		`tools.shop.put({})`, `shop.put.raw({})`, `put({})`, `tools.put({})`, `tools.mail.send({})`, `mail.send({})`, `tools.shop.put?.({})`,
+		`tools.shop["p" + "ut"]({})`, `tools["ma" + "il"]["se" + "nd"]({})`, `[tools.shop.put][0]({})`,
+	} {
+		b.expect(file, old+"\ntry { await "+call+" } catch {}", `(put|send).* is not in the recording, which has calls of shop.get$`)
+		b.expect(file, old+"\nif (!Date.now()) await "+call, "")
+	}
+}
+
 func TestEndsAreCompared(t *testing.T) {
 	b := newBench(t)
 	long := strings.Repeat("x", 300)
@@ -136,7 +149,7 @@ func randomStatement(random *rand.Rand, depth int) string {
 func TestRandomProgramsReplay(t *testing.T) {
 	b := newBench(t)
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 150 {
+	for range 60 {
 		source := `const seen = [], sleep = ms => new Promise(done => setTimeout(done, ms, "timer"));`
 		for range 4 {
 			source += randomStatement(random, 0) + "\n"

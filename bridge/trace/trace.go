@@ -128,7 +128,10 @@ func (t *timeline) KeptShare() string {
 func (t *timeline) share(d time.Duration) float64 { return min(float64(d)/float64(t.span), 1) }
 
 func size(bytes int) string {
-	return units.CustomSize("%.4g %s", float64(bytes), 1000, []string{"B", "kB", "MB", "GB"})
+	if bytes < 1000 {
+		return fmt.Sprintf("%d B", bytes)
+	}
+	return units.CustomSize("%.1f %s", float64(bytes), 1000, []string{"B", "kB", "MB", "GB"})
 }
 
 func clock(d time.Duration) string {
