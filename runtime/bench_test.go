@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -172,11 +173,16 @@ func BenchmarkThroughput(b *testing.B) {
 func BenchmarkJournal(b *testing.B) {
 	engine := newEngine(b, runtime.Options{Tools: benchTools()})
 	const source = `let sum = 0; for (let i = 0; i < 10; i++) sum += (await tools.orders({count: 100})).length; return sum`
-	for name, options := range map[string][]runtime.RunOption{"off": nil, "on": {runtime.WithJournal()}} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				wantValue(b, engine, source, "1000", options...)
-			}
-		})
+	// The two take turns, so that a busy machine slows both alike.
+	var times [2][]time.Duration
+	for b.Loop() {
+		for i, options := range [][]runtime.RunOption{nil, {runtime.WithJournal()}} {
+			began := time.Now()
+			wantValue(b, engine, source, "1000", options...)
+			times[i] = append(times[i], time.Since(began))
+		}
 	}
+	median := func(list []time.Duration) float64 { return float64(slices.Sorted(slices.Values(list))[len(list)/2]) }
+	b.ReportMetric(median(times[0]), "ns/plain")
+	b.ReportMetric(100*(median(times[1])/median(times[0])-1), "%added")
 }

@@ -136,8 +136,8 @@ func Parse(data []byte) (*Recording, error) {
 		}
 	}
 	var head struct {
-		Version int
-		Steps   json.RawMessage
+		Version int             `json:"version"`
+		Steps   json.RawMessage `json:"steps"`
 	}
 	if err := json.Unmarshal(data, &head); err != nil {
 		return nil, damaged(data, err)
