@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/codemode/codemode/runtime/internal/schema"
+	"github.com/codemode/codemode/runtime/internal/shim"
 	"github.com/codemode/codemode/runtime/internal/wire"
 )
 
@@ -20,6 +21,8 @@ type Surroundings struct {
 	Absent []string `json:"absent,omitempty"`
 	// Mounts are the paths at which it saw folders, the working folder first.
 	Mounts []string `json:"mounts,omitempty"`
+	// Packages are the npm packages that it imported.
+	Packages []string `json:"packages,omitempty"`
 }
 
 // Declaration is a [Tool] as data.
@@ -69,6 +72,12 @@ func (j *job) surroundings(steps []Step) Surroundings {
 	for _, tool := range met.Tools {
 		delete(met.Servers, tool.Server)
 	}
+	met.Packages = slices.DeleteFunc(j.packages.names(), func(name string) bool {
+		return !slices.ContainsFunc(steps, func(step Step) bool {
+			var path string
+			return step.Op == shim.OpPackage && wire.Unmarshal(step.Args, &path) == nil && shim.InPackage(path, name)
+		})
+	})
 	met.Absent = slices.Compact(slices.Sorted(slices.Values(met.Absent)))
 	slices.SortFunc(met.Tools, func(a, b Declaration) int {
 		return cmp.Or(cmp.Compare(a.Server, b.Server), cmp.Compare(a.Name, b.Name))

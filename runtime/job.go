@@ -20,6 +20,7 @@ type job struct {
 	nesting  int
 	admitted bool
 	files    *fsshim.View
+	packages *bundles
 	fetches  atomic.Int64
 
 	history *history
@@ -42,7 +43,7 @@ func (e *Engine) newJob(ctx context.Context, options []RunOption) (*job, error) 
 		return nil, errors.New("WithCatalog needs a catalog")
 	}
 	j.nesting, _ = ctx.Value(nestingKey{}).(int)
-	j.files = e.mounts.NewView(e.fileQuota)
+	j.files, j.packages = e.mounts.NewView(e.fileQuota), e.packages
 	j.ctx, j.abort = context.WithCancelCause(fsshim.NewContext(context.WithValue(ctx, nestingKey{}, j.nesting+1), j.files))
 	if !e.admit(j) {
 		j.abort(ErrClosed)

@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 	"unicode/utf8"
 
 	"github.com/codemode/codemode/runtime/internal/realm"
+	"github.com/codemode/codemode/runtime/internal/shim"
 	"github.com/codemode/codemode/runtime/internal/wire"
 )
 
@@ -92,6 +94,11 @@ type StepAnswer struct {
 
 // IsCall reports whether the step is a tool call.
 func (s *Step) IsCall() bool { return s.Op == wire.OpCall || s.Op == wire.OpCallRaw }
+
+// IsSetup reports whether the step only learns of the run's [Surroundings]: a name, a folder's path or a package's code.
+func (s *Step) IsSetup() bool {
+	return slices.Contains([]string{wire.OpCheck, wire.OpLookup, "fs.folders", shim.OpPackages, shim.OpPackage}, s.Op)
+}
 
 // call is the step as a Result lists it.
 func (s *Step) call() Call {

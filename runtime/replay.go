@@ -28,6 +28,8 @@ type Replay struct {
 	// Surroundings replace the engine's tools and mounts. Any other tool that the
 	// program names is taken to exist, unless it is Absent, so that its call gets to Find.
 	Surroundings
+	// PackageDir is where the search for its Packages starts. An engine that has packages uses its own instead.
+	PackageDir string
 	// Find is given each request as it is made, one at a time, and returns the
 	// step that answers it. Steps are answered in their Order, those with none
 	// first, and never if they have no Answer. No step and no error has the
@@ -79,7 +81,16 @@ func (j *job) rewindTo(replay *playback) error {
 	if j.catalog, err = replay.catalog(); err != nil {
 		return err
 	}
-	j.files = mounts.NewView(0)
+	if len(j.packages.packages) == 0 {
+		var packages []Package
+		for _, name := range replay.Packages {
+			packages = append(packages, Package{Name: name, Dir: replay.PackageDir})
+		}
+		if j.packages, err = newBundles(packages); err != nil {
+			return err
+		}
+	}
+	j.files = mounts.NewView(j.engine.fileQuota)
 	j.history.Began, j.history.Zone, j.history.Seed = replay.Began, replay.Zone, replay.Seed
 	return nil
 }
@@ -94,7 +105,9 @@ func (p *playback) setClock(setup *wire.Setup) {
 func (r *run) play(req *request, asked Step) *RunError {
 	if req.Op == wire.OpCheck || req.Op == wire.OpLookup {
 		r.assumeTools(req)
-		r.launch(req) // The catalog answers these.
+	}
+	if asked.IsSetup() {
+		r.launch(req)
 		return nil
 	}
 	asked.Label = req.label
@@ -117,13 +130,13 @@ func (r *run) play(req *request, asked Step) *RunError {
 	return nil
 }
 
-// staysInScratch reports whether a request is a file operation that reaches no mount.
+// staysInScratch reports whether a request is a file operation that reaches no mount. A glob's patterns may lead anywhere.
 func (r *run) staysInScratch(req *request) bool {
 	var paths struct{ Path, Dest string }
 	if !strings.HasPrefix(req.Op, "fs.") || wire.Unmarshal(req.Args, &paths) != nil {
 		return false
 	}
-	return req.Op == "fs.folders" || r.files.InScratch(paths.Path) && (paths.Dest == "" || r.files.InScratch(paths.Dest))
+	return req.Op != "fs.glob" && r.files.InScratch(paths.Path) && (paths.Dest == "" || r.files.InScratch(paths.Dest))
 }
 
 // performAs returns what answers as a step did, and lists the call as a real one would be.
@@ -140,7 +153,7 @@ func (r *run) performAs(step *Step, real func(context.Context, *request) realm.A
 			}
 			r.endCall(r.logCall(req), req, Reply{Value: answer.Value, Text: wire.String(answer.Data)}, err, step.Unknown)
 		case req.tool == nil && req.write:
-			r.logEffect(req)(answer.Failure, false)
+			r.logEffect(req)(answer.Failure, step.Unknown)
 		}
 		return answer
 	}

@@ -108,10 +108,10 @@ func (b *bundles) find(path string) []byte {
 }
 
 func (r *run) loadPackage(_ context.Context, path string, _ []byte) realm.Answer {
-	if code := r.engine.packages.find(path); code != nil {
+	if code := r.packages.find(path); code != nil {
 		return realm.Answer{Data: code}
 	}
-	allowed := cmp.Or(strings.Join(r.engine.packages.names(), ", "), "none")
+	allowed := cmp.Or(strings.Join(r.packages.names(), ", "), "none")
 	answer := refusal(KindDenied, "Cannot find module '%s' in the allowed packages (--package): %s", path, allowed)
 	answer.Failure.Code = "MODULE_NOT_FOUND"
 	return answer

@@ -50,7 +50,7 @@ func withShimEffects(table map[string]effect) map[string]effect {
 	table["fetch"] = fetchEffect()
 	table[shim.OpPackage] = effect{run: withArgs((*run).loadPackage)}
 	table[shim.OpPackages] = effect{run: func(_ context.Context, r *run, _ realm.Request) realm.Answer {
-		return answerWith(r.engine.packages.names())
+		return answerWith(r.packages.names())
 	}}
 	return table
 }

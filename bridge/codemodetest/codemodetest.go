@@ -66,7 +66,7 @@ func Run(t testing.TB, source string, fakes ...*Tool) (*runtime.Result, error) {
 
 func play(t testing.TB, test *recording.Test, fakes []*Tool) (*runtime.Result, error) {
 	t.Helper()
-	options := &recording.Options{Loose: true, Fakes: map[string]func(json.RawMessage) recording.Answer{}}
+	options := &recording.Options{Loose: true, PackageDir: test.Dir, Fakes: map[string]func(json.RawMessage) recording.Answer{}}
 	for _, fake := range fakes {
 		options.Fakes[fake.name] = fake.answer
 	}

@@ -47,10 +47,7 @@ func load[T any](path string, parse func([]byte) (T, error)) (loaded T, err erro
 // MarshalJournal gives a journal as a file holds it, masked.
 func MarshalJournal(journal *runtime.Journal, masks *Masks) ([]byte, error) {
 	compact, err := encode(newMasker(masks).journal(journal))
-	if err != nil {
-		return nil, err
-	}
-	return layOut(compact)
+	return append(compact, '\n'), err
 }
 
 // A File is written whole or not at all, and only its owner can read it.

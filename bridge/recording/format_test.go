@@ -115,9 +115,11 @@ func TestMasks(t *testing.T) {
 			t.Errorf("%q stands in\n%s", leak, file)
 		}
 	}
-	file := b.record(learn+`await shop.put({to: ada})`, masks)
-	b.expect(file, learn+`await shop.put({to: bob})`, "is not in the recording")
-	b.expect(file, learn+`await shop.put({to: "everyone"})`, "is not in the recording")
+	for _, end := range []string{"", "; return ada.length"} {
+		file := b.record(learn+`await shop.put({to: ada})`+end, masks)
+		b.expect(file, learn+`await shop.put({to: bob})`+end, "is not in the recording")
+		b.expect(file, learn+`await shop.put({to: "everyone"})`+end, "is not in the recording")
+	}
 }
 
 func TestDrift(t *testing.T) {

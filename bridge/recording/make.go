@@ -16,6 +16,8 @@ type MakeOptions struct {
 	Masks
 	// Previous is the recording that the new one replaces. Its start and seed are kept if the test passes with them.
 	Previous *Recording
+	// PackageDir is as in [Options].
+	PackageDir string
 }
 
 // Made is a new recording.
@@ -42,7 +44,7 @@ func Make(ctx context.Context, engine *runtime.Engine, journal *runtime.Journal,
 	made := &Made{Source: masked.Source}
 	var adjusted *Recording
 	for _, made.Recording = range drafts(masked, options.Previous) {
-		outcome, err := Play(ctx, engine, journal.Source, made.Recording, nil)
+		outcome, err := Play(ctx, engine, journal.Source, made.Recording, &Options{PackageDir: options.PackageDir})
 		if err != nil {
 			return nil, err
 		}
@@ -51,7 +53,7 @@ func Make(ctx context.Context, engine *runtime.Engine, journal *runtime.Journal,
 		}
 		// A program that measures or takes apart a masked text makes the same calls, and gives another result.
 		sameCourse := outcome.Mismatch == nil && outcome.Unmade == nil && (outcome.Failure == nil) == (journal.Error == nil)
-		if sameCourse && markersIn(masked).inAnswers {
+		if sameCourse && markersIn(masked).inAnswers && (adjusted == nil || len(made.Wildcards) == len(adjusted.Wildcards)) {
 			adjusted = new(*made.Recording)
 			adjusted.Expected = expectedOf(masker.journal(outcome.Result.Journal))
 		}

@@ -19,6 +19,8 @@ type Options struct {
 	Loose bool
 	// Fakes answer all calls of the tools that they name, whatever is recorded. They are called one at a time, and must not block.
 	Fakes map[string]func(args json.RawMessage) Answer
+	// PackageDir is where the search for the recording's npm packages starts. Default: the working folder.
+	PackageDir string
 	// Run holds more options for the run, such as its limits.
 	Run []runtime.RunOption
 }
@@ -54,7 +56,7 @@ func (o *Outcome) Problems() []string {
 	return problems
 }
 
-// Play runs a program against a recording. It uses the engine's workers and limits, and none of its tools,
+// Play runs a program against a recording. It uses the engine's workers, limits and packages, and none of its tools,
 // mounts, hosts or stored values. An error says that the replay could not be made; a failed one is in the Outcome.
 func Play(ctx context.Context, engine *runtime.Engine, source string, r *Recording, options *Options) (*Outcome, error) {
 	p := player{Options: *cmp.Or(options, &Options{}), matcher: newMatcher(r), stored: map[string]Text{}}
@@ -62,7 +64,7 @@ func Play(ctx context.Context, engine *runtime.Engine, source string, r *Recordi
 	if err != nil {
 		return nil, err
 	}
-	replay := runtime.Replay{Origin: origin, Surroundings: r.surroundings(slices.Sorted(maps.Keys(p.Fakes))), Find: p.find}
+	replay := runtime.Replay{Origin: origin, Surroundings: r.surroundings(slices.Sorted(maps.Keys(p.Fakes))), PackageDir: p.PackageDir, Find: p.find}
 	for _, reading := range r.Clock {
 		replay.Clock = append(replay.Clock, runtime.Reading{Count: reading[0], UnixMilli: origin.Began.UnixMilli() + reading[1]})
 	}

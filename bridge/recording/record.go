@@ -44,7 +44,7 @@ func FromRun(ctx context.Context, engine *runtime.Engine, journal *runtime.Journ
 		err = os.WriteFile(program, source, 0o666)
 	}
 	if err == nil && string(source) != journal.Source {
-		made.Problems, err = (&Test{made.Recording, string(source)}).Run(ctx, engine)
+		made.Problems, err = (&Test{made.Recording, string(source), filepath.Dir(program)}).Run(ctx, engine)
 	}
 	return made, err
 }
@@ -72,7 +72,7 @@ func save(ctx context.Context, engine *runtime.Engine, program string, masks *Ma
 	if reason := whyNotToRecord(ctx, journal.Error, previous); reason != "" {
 		return nil, &NotRecorded{reason, newMasker(masks).text(journal.Text)}
 	}
-	made, err := Make(ctx, engine, journal, &MakeOptions{Masks: *cmp.Or(masks, &Masks{}), Previous: previous})
+	made, err := Make(ctx, engine, journal, &MakeOptions{Masks: *cmp.Or(masks, &Masks{}), Previous: previous, PackageDir: filepath.Dir(program)})
 	if err != nil {
 		return nil, err
 	}

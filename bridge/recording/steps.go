@@ -17,8 +17,6 @@ const (
 	opSearch   = "search"
 	opDescribe = "describe"
 	opMembers  = "members"
-	opCheck    = "check"
-	opLookup   = "lookup"
 )
 
 // requestOf gives a step's request as a call.
@@ -63,7 +61,7 @@ func (a *Answer) step(order int, builtin bool) *runtime.Step {
 	switch {
 	case a.Unanswered:
 	case a.Error != "" && a.Result == nil:
-		failure := &runtime.Failure{Message: a.Error, Code: a.Code, Kind: string(a.Kind)}
+		failure := &runtime.Failure{Message: a.Error, Code: a.Code, Kind: string(a.Kind), Unknown: a.Unknown && builtin}
 		if !builtin {
 			failure.Kind = cmp.Or(failure.Kind, string(runtime.KindTool))
 		}
@@ -86,7 +84,7 @@ func callsOf(journal *runtime.Journal, races bool) []Call {
 	calls := []Call{}
 	for i := range journal.Steps {
 		step := &journal.Steps[i]
-		if step.Op == opCheck || step.Op == opLookup || step.Op == opTimer && !races {
+		if step.IsSetup() || step.Op == opTimer && !races {
 			continue
 		}
 		call := requestOf(step)

@@ -18,6 +18,8 @@ import (
 type Test struct {
 	Recording *Recording
 	Source    string
+	// Dir is the program's folder.
+	Dir string
 }
 
 // Find lists the recordings that paths stand for: those in a folder and below it, a recording itself, or those
@@ -94,12 +96,12 @@ func Open(path string) (*Test, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the recording's program: %w", err)
 	}
-	return &Test{r, string(source)}, nil
+	return &Test{r, string(source), filepath.Dir(r.programPath(path))}, nil
 }
 
 // Run replays the test, and lists what makes it fail.
 func (t *Test) Run(ctx context.Context, engine *runtime.Engine) (problems []string, err error) {
-	outcome, err := Play(ctx, engine, t.Source, t.Recording, nil)
+	outcome, err := Play(ctx, engine, t.Source, t.Recording, &Options{PackageDir: t.Dir})
 	if err != nil {
 		return nil, err
 	}

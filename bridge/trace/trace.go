@@ -43,8 +43,8 @@ func newTimeline(journal *runtime.Journal) *timeline {
 	var starts, ends []time.Duration
 	for i := range journal.Steps {
 		step := &journal.Steps[i]
-		// Looking names up is the engine's own business, and a timer that was cleared did nothing.
-		if slices.Contains([]string{"check", "lookup", "members", "fs.folders"}, step.Op) || step.Op == "timer" && step.Answer == nil {
+		// A timer that was cleared did nothing.
+		if step.IsSetup() || step.Op == "timer" && step.Answer == nil {
 			continue
 		}
 		r := newRow(step, journal.Duration)

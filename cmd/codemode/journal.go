@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/codemode/codemode/bridge/approval"
+	"github.com/codemode/codemode/bridge/mcpconfig"
 	"github.com/codemode/codemode/bridge/recording"
 	"github.com/codemode/codemode/runtime"
 )
@@ -90,17 +91,30 @@ func (f *journalFlags) create(setup *setup) (keep func(*runtime.Result) error, d
 	}, file.Close, nil
 }
 
-// secrets lists the config's, and the tokens of logins.
+// secrets lists those of the config and of --host-header, and the tokens of logins.
 func (s *setup) secrets() []string {
-	if s.client != nil {
-		return s.client.Secrets()
+	var hosts mcpconfig.Config
+	for _, host := range s.options.Hosts {
+		for name, values := range host.Header {
+			for _, value := range values {
+				hosts.Servers = append(hosts.Servers, mcpconfig.Server{Headers: map[string]string{name: value}})
+			}
+		}
 	}
-	return s.config.Secrets()
+	if s.client != nil {
+		return append(s.client.Secrets(), hosts.Secrets()...)
+	}
+	return append(s.config.Secrets(), hosts.Secrets()...)
 }
 
 // openReplayEngine starts an engine that reaches nothing, and keeps nothing.
 func (s *setup) openReplayEngine() (err error) {
-	s.engine, err = runtime.New(&runtime.Options{Limits: s.options.Limits})
+	var allowed runtime.Options
+	if err := s.shims.apply(&allowed, true); err != nil {
+		return err
+	}
+	s.options.Hosts = allowed.Hosts // for their secrets
+	s.engine, err = runtime.New(&runtime.Options{Limits: s.options.Limits, Packages: allowed.Packages})
 	if s.catalog == nil && err == nil {
 		s.catalog = s.engine.Catalog()
 	}

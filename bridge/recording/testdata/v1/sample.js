@@ -1,0 +1,10 @@
+const fs = require("fs");
+const began = Date.now();
+const winner = await Promise.race([new Promise(done => setTimeout(done, 0, "timer")), tools.demo.approve({ id: 3 })]);
+const missing = await tools.demo.expenses({ member: "ada@example.com" }).catch(error => error.message);
+const raw = await tools.demo.approve.raw({ id: 119 });
+fs.writeFileSync("out.bin", Buffer.from([255, 0]));
+store("id", 9007199254740993);
+text(fs.readFileSync("in.csv", "utf8"));
+await new Promise(done => setTimeout(done, 5));
+return [winner, missing, raw, load("id"), new Date(began).toString(), Date.now() - began, Math.random(), crypto.randomUUID()];
