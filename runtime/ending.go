@@ -35,7 +35,7 @@ type ending struct {
 func (r *run) idle(received uint32, settled bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if received != r.sent {
+	if r.asking = false; received != r.sent {
 		return
 	}
 	r.computing.pause()

@@ -20,6 +20,7 @@ type gate struct {
 	replay    []Step
 	replaying bool // says that a goroutine is giving them
 	lastAsked uint32
+	asking    bool // says that the worker has not waited since it asked for that
 	// postponed holds the new requests that came during the replay.
 	postponed []func()
 
@@ -33,6 +34,7 @@ type gate struct {
 
 // route decides what becomes of a request that has just come. The caller holds mu.
 func (r *run) route(req *request, arrived time.Time) *RunError {
+	req.together, r.asking = r.asking, true
 	step, same := r.history.note(req, arrived.Sub(r.began))
 	if !same {
 		return failf(KindException, "the program did not repeat itself when it was resumed, so it was stopped before %s", req.label)

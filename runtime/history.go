@@ -86,7 +86,7 @@ func (h *history) note(req *request, start time.Duration) (step Step, same bool)
 	if known := h.steps[req.id]; known != nil {
 		return *known, known.Op == req.Op && bytes.Equal(known.Args, req.Args) && bytes.Equal(known.Data, req.Data)
 	}
-	step = Step{ID: req.id, Op: req.Op, Args: Blob(req.Args), Data: req.Data, Write: req.write, Start: start}
+	step = Step{ID: req.id, Op: req.Op, Args: Blob(req.Args), Data: req.Data, Write: req.write, Start: start, Together: req.together}
 	if h.whole || req.write && !h.writesLost {
 		kept := step
 		if req.label != req.Op {

@@ -70,6 +70,9 @@ type Step struct {
 	Start time.Duration `json:"start"`
 	End   time.Duration `json:"end,omitempty"`
 
+	// Together says that the program made the request without having waited since the one before.
+	Together bool `json:"together,omitempty"`
+
 	Approved bool `json:"approved,omitempty"`
 	// Reached says that the request got to its tool, or that a write was about to.
 	Reached bool `json:"reached,omitempty"`

@@ -23,6 +23,8 @@ type request struct {
 	// label names it for the model.
 	label string
 	write bool
+	// together says that the worker has not waited since its last request.
+	together bool
 
 	tool    *toolEntry // of a call
 	perform func(context.Context, *request) realm.Answer

@@ -35,6 +35,13 @@ func TestRulesOfOrder(t *testing.T) {
 	b.expect(file, steps+`w(7).catch(() => {}); throw new Error("at once")`, "is not in the recording")
 }
 
+// Large arguments reach the host one by one, so the first call is answered before the last is known.
+func TestCallsMadeTogetherOverlap(t *testing.T) {
+	b := newBench(t)
+	const source = `await Promise.all([1, 2, 3, 4].map(n => shop.put({n, pad: "x".repeat(100000)})))`
+	b.expect(b.record(source+"; return", nil), strings.Replace(source, "1, 2, 3, 4", "4, 3, 2, 1", 1)+"; return", "")
+}
+
 func TestNoCatchHidesACallOfAnotherTool(t *testing.T) {
 	b := newBench(t)
 	const old = `await shop.get({}); try { await tools.shop.legacy({}) } catch {} try { gone() } catch {}`

@@ -82,8 +82,14 @@ func (a *Answer) step(order int, builtin bool) *runtime.Step {
 func callsOf(journal *runtime.Journal, races bool) []Call {
 	var steps []*runtime.Step
 	calls := []Call{}
+	// A quick tool may answer before the host has read the calls that were made along with it. They overlapped all the same.
+	var turns []int
+	turn := 0
 	for i := range journal.Steps {
 		step := &journal.Steps[i]
+		if !step.Together {
+			turn++
+		}
 		if step.IsSetup() || step.Op == opTimer && !races {
 			continue
 		}
@@ -95,7 +101,7 @@ func callsOf(journal *runtime.Journal, races bool) []Call {
 				call.Order = len(journal.Steps) + 1
 			}
 		}
-		steps, calls = append(steps, step), append(calls, call)
+		steps, calls, turns = append(steps, step), append(calls, call), append(turns, turn)
 	}
 
 	lastWrite := make([]int, len(calls)) // at or before each call
@@ -107,7 +113,7 @@ func callsOf(journal *runtime.Journal, races bool) []Call {
 	for i, step := range steps {
 		last := len(steps) - 1
 		if step.Answer != nil {
-			last = i + sort.Search(last-i, func(n int) bool { return steps[i+1+n].Start >= step.End })
+			last = i + sort.Search(last-i, func(n int) bool { return steps[i+1+n].Start >= step.End && turns[i+1+n] != turns[i] })
 		}
 		// Reads may swap anyway, and how they overlap differs from run to run.
 		if calls[i].Write == "" {

@@ -27,7 +27,7 @@ const (
 // markup is HTML. Any other argument of page.add is text.
 type markup string
 
-// A page is written without html/template, whose use of reflection would keep every method of every type in the binary.
+// A page is written without html/template, which would add to the size of the binary and the start of every worker.
 type page struct {
 	strings.Builder
 	room int // for each value
