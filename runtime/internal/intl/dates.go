@@ -44,7 +44,7 @@ func (o options) dateFormat(w *wish, use dateUse) *datetime.Format {
 	d.DateStyle = o.oneOf("dateStyle", "", "full", "long", "medium", "short")
 	d.TimeStyle = o.oneOf("timeStyle", "", "full", "long", "medium", "short")
 	if d.DateStyle == "" && d.TimeStyle == "" {
-		use.addDefaults(&d.Components)
+		use.addDefaults(&d)
 	} else {
 		o.checkStyles(&d, use)
 	}
@@ -70,7 +70,8 @@ func (o options) readHourCycle(w *wish, d *datetime.Options) {
 	}
 }
 
-func (u dateUse) addDefaults(c *[datetime.ComponentCount]string) {
+func (u dateUse) addDefaults(d *datetime.Options) {
+	c := &d.Components
 	hasDate := cmp.Or(c[datetime.Weekday], c[datetime.Year], c[datetime.Month], c[datetime.Day]) != ""
 	hasTime := cmp.Or(c[datetime.DayPeriod:datetime.TimeZoneName]...) != ""
 	if u.takesDate && hasDate || u.takesTime && hasTime {
@@ -80,6 +81,7 @@ func (u dateUse) addDefaults(c *[datetime.ComponentCount]string) {
 		c[datetime.Year], c[datetime.Month], c[datetime.Day] = "numeric", "numeric", "numeric"
 	}
 	if u.defaultTime {
+		d.DefaultTime = true
 		c[datetime.Hour], c[datetime.Minute], c[datetime.Second] = "numeric", "numeric", "numeric"
 	}
 }

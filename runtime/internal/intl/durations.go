@@ -20,8 +20,9 @@ func (b *binding) defineDurationFormat(intl *goja.Object) {
 }
 
 func (b *binding) newDurationFormat(w *wish, o options) durationFormat {
+	system := o.plainNumbers(w, "halfExpand").System
 	d := &phrase.Duration{
-		Locale: w.Locale, Numbering: o.plainNumbers(w).System.Name, NewNumber: b.numberFormat,
+		Locale: w.Locale, Numbering: system.Name, Separator: system.Symbol("timeSeparator"), NewNumber: b.numberFormat,
 		Style: o.choice("style", "short", "long", "narrow", "digital"), FractionDigits: o.integer("fractionalDigits", 0, 9),
 	}
 	var larger phrase.UnitStyle

@@ -15,18 +15,19 @@ import (
 type wish struct {
 	cldr.Locale
 	keywords map[string]string
+	named    bool // the program named it
 }
 
 func (b *binding) wish(locales goja.Value) *wish {
 	resolve := func(string) *wish {
 		locale, tag, err := cldr.Resolve(b.tags(locales))
 		b.check(err)
-		return &wish{locale, tag.Keywords}
+		return &wish{locale, tag.Keywords, tag.Language != ""}
 	}
 	if goja.IsUndefined(locales) {
-		return b.wishes.get(cldr.DefaultTag, resolve)
+		return b.wishes.get("", resolve)
 	}
-	if goja.IsString(locales) {
+	if goja.IsString(locales) && locales.ToBoolean() {
 		return b.wishes.get(locales.String(), resolve)
 	}
 	return resolve("")
@@ -41,6 +42,15 @@ func (w *wish) keyword(key, option string) string {
 }
 
 func (w *wish) numbering(o options) string { return w.keyword("nu", o.identifier("numberingSystem")) }
+
+// knownTo returns the wish under the name that a service with fewer locales has for it.
+func (w *wish) knownTo(service string) *wish {
+	known := *w
+	if w.named {
+		known.Tag = cldr.Shared("tags/" + service)[w.Tag]
+	}
+	return &known
+}
 
 // tag is the resolved locale. It keeps each keyword that took effect, given as a key and the value in force.
 func (w *wish) tag(inForce ...string) string {

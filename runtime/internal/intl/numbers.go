@@ -28,6 +28,9 @@ func (o options) numberFormat(w *wish) *number.Format {
 	o.readNotation(&n)
 	n.Grouping = o.grouping(n.Notation)
 	n.SignDisplay = o.choice("signDisplay", "auto", "never", "always", "exceptZero", "negative")
+	if n.SignDisplay == "never" && n.CurrencySign != "" {
+		n.CurrencySign = "standard"
+	}
 	return o.binding.numberFormat(n)
 }
 
@@ -255,6 +258,7 @@ func (r record) rounding(d number.Digits) {
 }
 
 type pluralRules struct {
+	wish   *wish
 	kind   string
 	rules  *number.Plurals
 	format *number.Format
@@ -264,12 +268,15 @@ func (b *binding) definePluralRules(intl *goja.Object) {
 	c := newService(b, intl, "PluralRules", func(w *wish, o options) pluralRules {
 		kind, n := o.choice("type", "cardinal", "ordinal"), number.Plain(w.Locale)
 		o.readNotation(&n)
-		return pluralRules{kind, number.NewPlurals(w.Locale, kind), b.numberFormat(n)}
+		return pluralRules{w, kind, number.NewPlurals(w.Locale, kind), b.numberFormat(n)}
 	}, func(p pluralRules, r record) {
-		r.set("locale", p.format.Locale.Tag)
+		r.set("locale", p.wish.knownTo("PluralRules").Tag)
 		r.set("type", p.kind)
 		r.set("notation", p.format.Notation)
-		r.digitLimits(p.format.Digits)
+		r.set("compactDisplay", p.format.CompactDisplay)
+		limits := p.format.Digits
+		limits.Priority = "auto" // V8 reports one kind of limit only
+		r.digitLimits(limits)
 		r.always("pluralCategories", arrayOf(b, p.rules.Categories()))
 		r.rounding(p.format.Digits)
 	})

@@ -15,9 +15,9 @@ import (
 func (o options) style() string { return o.choice("style", "long", "short", "narrow") }
 
 // plainNumbers returns the formatter for the numbers inside a phrase.
-func (o options) plainNumbers(w *wish) *number.Format {
+func (o options) plainNumbers(w *wish, roundingMode string) *number.Format {
 	plain := number.Plain(w.Locale)
-	plain.Numbering = w.numbering(o)
+	plain.Numbering, plain.Mode = w.numbering(o), roundingMode
 	return o.binding.numberFormat(plain)
 }
 
@@ -52,7 +52,7 @@ func (b *binding) listItems(iterable goja.Value) (items []string) {
 func (b *binding) defineRelativeTimeFormat(intl *goja.Object) {
 	type state = localized[phrase.Relative]
 	c := newService(b, intl, "RelativeTimeFormat", func(w *wish, o options) state {
-		return state{w, phrase.Relative{Number: o.plainNumbers(w), Style: o.style(), Numeric: o.choice("numeric", "always", "auto")}}
+		return state{w, phrase.Relative{Number: o.plainNumbers(w, "halfEven"), Style: o.style(), Numeric: o.choice("numeric", "always", "auto")}}
 	}, func(s state, r record) {
 		r.set("locale", s.wish.tag("nu", s.format.Number.System.Name))
 		r.set("style", s.format.Style)

@@ -2,6 +2,7 @@ package intl
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/dop251/goja"
 	"golang.org/x/text/cases"
@@ -37,7 +38,12 @@ func (b *binding) defineCollator(intl *goja.Object) {
 		if c.Usage == "search" {
 			name = "default"
 		}
-		r.set("locale", s.wish.tag("co", name, "kf", caseFirst, "kn", b.ToValue(c.Numeric).String()))
+		w := s.wish.knownTo("Collator")
+		if name != "default" && name != c.Locale.Table("collations")["default.name"] {
+			w.keywords = maps.Collect(maps.All(w.keywords))
+			w.keywords["co"] = name // V8 shows it in the tag even if an option chose it
+		}
+		r.set("locale", w.tag("co", name, "kf", caseFirst, "kn", b.ToValue(c.Numeric).String()))
 		r.set("usage", c.Usage)
 		r.set("sensitivity", c.Sensitivity)
 		r.always("ignorePunctuation", c.IgnorePunctuation == "true")
@@ -46,8 +52,16 @@ func (b *binding) defineCollator(intl *goja.Object) {
 		r.set("caseFirst", caseFirst)
 	})
 	c.boundMethod("compare", 2, func(s state, call goja.FunctionCall) goja.Value {
-		return b.ToValue(s.format.Compare(b.toString(call.Argument(0)).String(), b.toString(call.Argument(1)).String()))
+		return b.order(s.format.Compare(b.toString(call.Argument(0)).String(), b.toString(call.Argument(1)).String()))
 	})
+}
+
+// order converts the result of a comparison. Only as a constant does -1 cost no allocation.
+func (b *binding) order(order int) goja.Value {
+	if order < 0 {
+		return b.ToValue(-1)
+	}
+	return b.ToValue(order)
 }
 
 // receiverText returns the string that a method of String.prototype was called on.
@@ -67,7 +81,7 @@ func (b *binding) localeCompare(call goja.FunctionCall) goja.Value {
 	if plain {
 		b.plainCollator = collator
 	}
-	return b.ToValue(collator.Compare(this, that))
+	return b.order(collator.Compare(this, that))
 }
 
 func (b *binding) toLocaleUpperCase(call goja.FunctionCall) goja.Value {

@@ -40,6 +40,7 @@ type Collator struct {
 	variableTop uint32 // the last primary that is ignored
 	zero        uint32 // the primary of "0"
 	text        []byte
+	decomposer  norm.Iter
 	elements    [2][]element
 }
 
@@ -52,7 +53,7 @@ func New(options Options) (*Collator, error) {
 	tailoring := settings[c.Collation]
 	switch tailoring {
 	case "":
-		tailoring, c.Collation = settings["default"], "default"
+		tailoring, c.Collation = settings["default"], settings["default.name"]
 	case "unsupported":
 		return nil, fmt.Errorf("collation %q is not supported; leave it out, or use phonebk for de, trad for es, or pinyin or stroke for zh", c.Collation)
 	}
@@ -145,7 +146,10 @@ func compareLevel(x, y []element, weight func(element) uint32) int {
 
 // weigh appends the collation elements of s.
 func (c *Collator) weigh(elements []element, s string) []element {
-	c.text = norm.NFD.AppendString(c.text[:0], s)
+	c.text = c.text[:0]
+	for c.decomposer.InitString(norm.NFD, s); !c.decomposer.Done(); {
+		c.text = append(c.text, c.decomposer.Next()...)
+	}
 	ignoring := false // accents are ignored along with the punctuation that they sit on
 	for text := c.text; len(text) > 0; {
 		r, size := utf8.DecodeRune(text)
@@ -156,7 +160,6 @@ func (c *Collator) weigh(elements []element, s string) []element {
 		}
 		mappings := c.table.mappings(r)
 		if text = text[size:]; mappings == nil {
-			const unassigned = 0xfe000000
 			mappings = []mapping{{elements: []element{{unassigned + uint32(r), commonWeight, commonWeight}}}}
 		}
 		match := mappings[0]

@@ -28,6 +28,9 @@ type mapping struct {
 	elements []element
 }
 
+// unassigned is where the primaries of characters without a mapping start. They sort last in every locale.
+const unassigned = 0xfe000000
+
 const blockSize = 1024
 
 // block holds the mappings of a range of characters, each character's shortest first.
@@ -107,6 +110,9 @@ func (t *table) mappings(r rune) []mapping {
 }
 
 func (t *table) reorder(primary uint32) uint32 {
+	if primary >= unassigned {
+		return primary
+	}
 	var shift uint32
 	for _, m := range t.moves {
 		if primary < m.start {

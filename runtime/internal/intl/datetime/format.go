@@ -62,6 +62,7 @@ type Options struct {
 	Zone                 string // "" for the local one
 	HourCycle            string // "" for the locale's
 	HourCycleInTag       bool
+	DefaultTime          bool // the time was not asked for. V8 then keeps the locale's way to count from 0 or 1.
 	DateStyle, TimeStyle string
 	Components           [ComponentCount]string
 }
@@ -132,6 +133,9 @@ func (f *Format) choosePattern() pattern {
 	}
 	if want.has(hour) {
 		want[hour].letter = letter
+	}
+	if f.DefaultTime {
+		return f.matcher.best(want, true)
 	}
 	return f.matcher.best(want, true).withHour(letter)
 }

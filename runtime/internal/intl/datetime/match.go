@@ -2,7 +2,6 @@ package datetime
 
 import (
 	"cmp"
-	"maps"
 	"math/bits"
 	"slices"
 	"strings"
@@ -36,7 +35,7 @@ func candidatesOf(locale cldr.Locale) []candidate {
 		return known.([]candidate)
 	}
 	table := locale.Table("date")
-	listed := table.Under("skeleton.")
+	listed := strings.Split(table["skeletons"], "|")
 	all := make([]candidate, 0, len(listed)+int(fieldCount)+2*len(styles))
 	addUnlisted := func(source string) {
 		p := parsePattern(source)
@@ -53,8 +52,9 @@ func candidatesOf(locale cldr.Locale) []candidate {
 		addUnlisted(table["time."+style])
 	}
 	unlisted := len(all)
-	for _, key := range slices.Sorted(maps.Keys(listed)) {
-		next := candidate{parseSkeleton(key).completed(), parsePattern(listed[key]), true}
+	for _, entry := range listed {
+		key, source, _ := strings.Cut(entry, "=")
+		next := candidate{parseSkeleton(key).completed(), parsePattern(source), true}
 		if i := slices.IndexFunc(all[:unlisted], func(c candidate) bool { return c.skeleton == next.skeleton }); i >= 0 {
 			all[i] = next
 		} else {
@@ -158,19 +158,18 @@ func (m *matcher) appending(want skeleton, fields fieldSet, padHour bool) patter
 	}
 	c, missing, _ := m.nearest(want.only(fields))
 	p := m.adjust(c, want, padHour)
-	for missing != 0 {
-		if missing&(1<<second|1<<fraction) == 1<<fraction && want.has(second) {
-			at := slices.IndexFunc(p, func(i item) bool { return i.letter == 's' })
-			p = slices.Insert(p, at+1, item{text: m.decimal}, want[fraction])
-			missing &^= 1 << fraction
-			continue
-		}
-		c, stillMissing, _ := m.nearest(want.only(missing))
-		smallest := bits.Len(uint(missing&^stillMissing)) - 1
-		glue := cmp.Or(m.table["append."+fieldLetters[smallest][:1]], "{0} ├{1}┤")
-		p, missing = combine(glue, p, m.adjust(c, want, padHour)), stillMissing
+	if missing&(1<<second|1<<fraction) == 1<<fraction && want.has(second) {
+		at := slices.IndexFunc(p, func(i item) bool { return i.letter == 's' })
+		p = slices.Insert(p, at+1, item{text: m.decimal}, want[fraction])
+		missing &^= 1 << fraction
 	}
-	return p
+	if missing == 0 {
+		return p
+	}
+	// ICU appends once, and drops what is missing after that.
+	c, stillMissing, _ := m.nearest(want.only(missing))
+	smallest := bits.Len(uint(missing&^stillMissing)) - 1
+	return combine(m.table["append."+fieldLetters[smallest][:1]], p, m.adjust(c, want, padHour))
 }
 
 // adjust gives a candidate's fields the lengths and letters that were asked for.

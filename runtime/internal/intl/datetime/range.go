@@ -43,7 +43,7 @@ func (p pattern) origins() []string {
 	origins := slices.Repeat([]string{output.Shared}, len(p))
 	first, last := [2]int{len(p), len(p)}, [2]int{-1, -1}
 	for at, i := range p {
-		earlier := slices.IndexFunc(p[:at], func(other item) bool { return i.letter != 0 && other.field() == i.field() })
+		earlier := slices.IndexFunc(p[:at], func(other item) bool { return i.letter != 0 && other.letter == i.letter })
 		if earlier >= 0 {
 			first = [2]int{min(first[0], earlier), min(first[1], at)}
 			last = [2]int{max(last[0], earlier), at}
@@ -78,7 +78,7 @@ type ranger struct {
 func (r *ranger) pattern(differing field) pattern {
 	date, clock := r.shown.only(dateFields), r.clock()
 	hasDate, hasClock := date.fields() != 0, clock.fields() != 0
-	whole := r.best(r.shown, true)
+	whole := r.best(r.shown, false)
 	switch {
 	case !hasClock:
 		if p := r.dateInterval(differing); p != nil {
@@ -89,7 +89,7 @@ func (r *ranger) pattern(differing field) pattern {
 		wider := r.shown
 		if !hasDate {
 			wider = clock
-		} else if _, fit := r.nearestInterval(clock.plain()); fit == unlike || date.has(differing) {
+		} else if _, fit := r.nearestInterval(clock.plain()); fit == unlike || date[differing].letter == fieldLetters[differing][0] {
 			break
 		}
 		for _, f := range []field{day, month, year, era} {
@@ -118,6 +118,9 @@ func (r *ranger) pattern(differing field) pattern {
 // clock returns the time fields, with the hour as the locale would write it.
 func (r *ranger) clock() skeleton {
 	clock := r.shown.only(timeFields)
+	if clock[zone].letter == 'O' {
+		clock[zone] = item{} // ICU's ranges do not know this field
+	}
 	if !clock.has(hour) {
 		return clock
 	}
@@ -125,9 +128,11 @@ func (r *ranger) clock() skeleton {
 	usual := r.best(clock.only(1<<hour), false).skeleton()
 	clock[hour].letter = usual[hour].letter
 	if !clock.has(dayPeriod) {
-		clock[dayPeriod] = usual[dayPeriod]
+		clock[dayPeriod].letter = usual[dayPeriod].letter
 	}
-	clock[dayPeriod].length = 1
+	if clock[dayPeriod].length < 5 {
+		clock[dayPeriod].length = 1
+	}
 	if !clock[hour].twelveHour() {
 		clock[dayPeriod] = item{}
 	}
@@ -216,7 +221,8 @@ func intervalDistance(a, b skeleton) (distance int, sameFields bool) {
 
 // interval returns the locale's pattern for a skeleton's key and the field that differs.
 func (r *ranger) interval(key string, differing field) string {
-	for _, letter := range fieldLetters[differing] {
+	// Where a locale has patterns for both kinds of day period, ICU takes the one for "B".
+	for _, letter := range slices.Backward([]byte(fieldLetters[differing])) {
 		if source := r.table["range."+key+"."+string(letter)]; source != "" {
 			return source
 		}
@@ -235,7 +241,7 @@ func (r *ranger) clockInterval(want skeleton, differing field) pattern {
 
 // dateInterval adds the field that differs if the skeleton lacks it, as "Mar 1, 2025 – Mar 1, 2026" does the year.
 func (r *ranger) dateInterval(differing field) pattern {
-	want := r.shown.plain()
+	want := r.shown.only(dateFields).plain()
 	key, how := r.nearestInterval(want)
 	if how == unlike {
 		return nil

@@ -60,11 +60,12 @@ func New(options Options) (*Format, error) {
 	source, compactStyle := system.Symbol("pattern.decimal"), f.CompactDisplay
 	switch {
 	case f.Style == "currency":
-		f.decimal = cmp.Or(system.table[f.Currency+".decimal"], system.Symbol("currencyDecimal"), f.decimal)
-		f.group = cmp.Or(system.table[f.Currency+".group"], system.Symbol("currencyGroup"), f.group)
+		f.decimal = cmp.Or(system.table[f.Currency+".decimal"], system.table["local.decimal"], system.Symbol("currencyDecimal"), f.decimal)
+		f.group = cmp.Or(system.table[f.Currency+".group"], system.table["local.group"], system.Symbol("currencyGroup"), f.group)
 		if f.named = f.CurrencyDisplay == "name"; !f.named {
-			f.currency = CurrencySymbol(f.Locale, f.Currency, f.CurrencyDisplay)
-			source, compactStyle = cmp.Or(system.table[f.Currency+".pattern"], system.Symbol("pattern."+f.CurrencySign)), "currency"
+			f.currency = currencySymbol(f.Locale, f.Currency, f.CurrencyDisplay)
+			source = cmp.Or(system.table[f.Currency+".pattern"], system.table["local.pattern"], system.Symbol("pattern."+f.CurrencySign))
+			compactStyle = "currency"
 		}
 	case (f.Style == "percent" || f.Unit == "percent") && f.UnitDisplay != "long" && f.Notation != "compact":
 		source = system.Symbol("pattern.percent")
@@ -273,14 +274,17 @@ func (f *Format) appendFramed(out *output.Text, around frame, n rounded) {
 // currencySpace keeps a currency's letters apart from the digits.
 const currencySpace = "\u00a0"
 
-func needsSpace(edge rune) bool { return !unicode.In(edge, unicode.S, unicode.Z) }
+func (f *Format) needsSpace(edge rune) bool {
+	zero, _ := utf8.DecodeRuneInString(f.System.Digits[0])
+	return !unicode.IsSymbol(edge) && !unicode.IsSpace(edge) && unicode.IsDigit(zero)
+}
 
 func (f *Format) appendPrefix(out *output.Text, around frame, n rounded) {
 	for _, part := range around.prefix {
 		out.Add(part.Type, part.Value)
 	}
 	if last := len(around.prefix) - 1; last >= 0 && around.prefix[last].Type == "currency" && n.finite() {
-		if edge, _ := utf8.DecodeLastRuneInString(f.currency); needsSpace(edge) {
+		if edge, _ := utf8.DecodeLastRuneInString(f.currency); f.needsSpace(edge) {
 			out.Literal(currencySpace)
 		}
 	}
@@ -288,7 +292,7 @@ func (f *Format) appendPrefix(out *output.Text, around frame, n rounded) {
 
 func (f *Format) appendSuffix(out *output.Text, around frame, n rounded) {
 	if len(around.suffix) > 0 && around.suffix[0].Type == "currency" && n.finite() {
-		if edge, _ := utf8.DecodeRuneInString(f.currency); needsSpace(edge) {
+		if edge, _ := utf8.DecodeRuneInString(f.currency); f.needsSpace(edge) {
 			out.Literal(currencySpace)
 		}
 	}

@@ -27,8 +27,8 @@ func CurrencyDigits(code string) int {
 	return cldr.Int(cmp.Or(digits[code], digits["DEFAULT"]))
 }
 
-// CurrencySymbol returns what stands for a currency, for a currencyDisplay other than "name".
-func CurrencySymbol(locale cldr.Locale, code, display string) string {
+// currencySymbol returns what stands for a currency, for a currencyDisplay other than "name".
+func currencySymbol(locale cldr.Locale, code, display string) string {
 	table := locale.Table("number")
 	switch display {
 	case "symbol":

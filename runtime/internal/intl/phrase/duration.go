@@ -39,6 +39,7 @@ type Duration struct {
 	Locale         cldr.Locale
 	Numbering      string
 	Style          string
+	Separator      string // between the numbers of a clock
 	Units          [len(DurationUnits)]UnitStyle
 	FractionDigits int // -1 for as many as it takes
 	// NewNumber gives a formatter for each amount.
@@ -55,7 +56,7 @@ func (d *Duration) Append(out *output.Text, amounts Amounts) {
 		}
 		parts := d.amount(i, amounts, len(items) == 0)
 		if onClock {
-			separator := output.Part{Type: output.Literal, Value: d.Locale.Table("unit")["timeSeparator"]}
+			separator := output.Part{Type: output.Literal, Value: d.Separator}
 			items[len(items)-1] = slices.Concat(items[len(items)-1], []output.Part{separator}, parts)
 		} else {
 			items = append(items, parts)

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/codemode/codemode/runtime/internal/intl/cldr"
-	"github.com/codemode/codemode/runtime/internal/intl/number"
 )
 
 // Names gives the names of codes, as Intl.DisplayNames does.
@@ -48,9 +47,12 @@ func (n Names) Of(code string) (string, error) {
 	case "language":
 		return n.language(tag), nil
 	case "currency":
-		return n.currency(strings.ToUpper(code)), nil
-	case "script":
-		code = strings.ToUpper(code[:1]) + strings.ToLower(code[1:])
+		code = strings.ToUpper(code)
+		return cmp.Or(n.Locale.Table("currency")[code], n.fallback(code)), nil
+	case "region":
+		if current := cldr.Shared("aliases")["region."+code]; current != "" {
+			code, n.Style = current, "long"
+		}
 	case "calendar":
 		key := cmp.Or(map[string]string{"gregory": "gregorian", "ethioaa": "ethiopic-amete-alem"}[code], code)
 		return cmp.Or(n.lookUp("calendar", strings.ToLower(key)), n.fallback(code)), nil
@@ -80,27 +82,11 @@ func (n Names) nameOrCode(kind, code string) string {
 	return cmp.Or(n.lookUp(kind, code), n.fallback(code))
 }
 
-func (n Names) currency(code string) string {
-	name := n.Locale.Table("currency")[code]
-	if n.Style != "long" {
-		display := map[string]string{"short": "symbol", "narrow": "narrowSymbol"}[n.Style]
-		if symbol := number.CurrencySymbol(n.Locale, code, display); name != "" || symbol != code {
-			return symbol
-		}
-	}
-	return cmp.Or(name, n.fallback(code))
-}
-
 // language gives names such as "British English" and "English (United Kingdom)".
 func (n Names) language(tag cldr.Tag) string {
 	name := n.nameOrCode("language", tag.Language)
-	if n.LanguageDisplay == "dialect" {
-		for _, with := range [][2]string{{tag.Script, tag.Region}, {tag.Script, ""}, {"", tag.Region}} {
-			if dialect := n.lookUp("language", cldr.Join(tag.Language, with[0], with[1])); dialect != "" && with != [2]string{} {
-				name, tag.Script, tag.Region = dialect, strings.TrimPrefix(tag.Script, with[0]), strings.TrimPrefix(tag.Region, with[1])
-				break
-			}
-		}
+	if dialect := n.lookUp("language", cldr.Join(tag.Language, tag.Script, tag.Region)); dialect != "" && n.LanguageDisplay == "dialect" {
+		name, tag.Script, tag.Region = dialect, "", ""
 	}
 	var details []string
 	if tag.Script != "" {

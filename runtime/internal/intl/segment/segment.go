@@ -28,24 +28,39 @@ type iterator interface {
 
 // Split splits text at a granularity: "grapheme", "word" or "sentence".
 func Split(text, granularity string) ([]Segment, error) {
-	var pieces iterator = graphemes.FromString(text)
 	switch granularity {
+	case "grapheme":
+		return appendSegments(nil, graphemes.FromString(text), false), nil
 	case "sentence":
-		pieces = sentences.FromString(text)
-	case "word":
-		if strings.ContainsFunc(text, needsDictionary) {
-			return nil, errDictionary
-		}
-		pieces = words.FromString(text)
+		return appendSegments(nil, sentences.FromString(text), false), nil
 	}
+	if strings.ContainsFunc(text, needsDictionary) {
+		return nil, errDictionary
+	}
+	// ICU never joins Korean syllables to other letters.
 	var segments []Segment
-	for end := 0; pieces.Next(); {
+	for korean := false; text != ""; korean = !korean {
+		end := strings.IndexFunc(text, func(r rune) bool { return korean != ('가' <= r && r <= '힣') })
+		if end < 0 {
+			end = len(text)
+		}
+		segments, text = appendSegments(segments, words.FromString(text[:end]), true), text[end:]
+	}
+	return segments, nil
+}
+
+func appendSegments(segments []Segment, pieces iterator, areWords bool) []Segment {
+	end := 0
+	if len(segments) > 0 {
+		end = segments[len(segments)-1].End
+	}
+	for pieces.Next() {
 		for _, r := range pieces.Value() {
 			end += utf16.RuneLen(r)
 		}
-		segments = append(segments, Segment{end, granularity == "word" && isWordLike(pieces.Value())})
+		segments = append(segments, Segment{end, areWords && isWordLike(pieces.Value())})
 	}
-	return segments, nil
+	return segments
 }
 
 func needsDictionary(r rune) bool {

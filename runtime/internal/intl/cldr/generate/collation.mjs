@@ -86,7 +86,7 @@ const types = { default: "", search: "search", phonebk: "phonebook", trad: "trad
 
 // collations is a locale's section: the tailoring of each collation, and each tailoring's settings.
 export function collations(id) {
-  const table = {};
+  const table = { "default.name": new Intl.Collator(id).resolvedOptions().collation };
   for (const type of ["default", "search", ...new Intl.Locale(id).getCollations()]) {
     table[type] = "unsupported";
     if (!(type in types)) continue;

@@ -2,39 +2,11 @@
 // collation tables come from the ICU library that it links.
 import { writeFileSync } from "node:fs";
 import { deflateRawSync } from "node:zlib";
-import { entries, read, supplemental } from "./cldr.mjs";
+import { entries } from "./cldr.mjs";
 import { collationFiles, collations } from "./collation.mjs";
+import { dataOf, everyLocale, ids, inNode, languages, parentOf } from "./locales.mjs";
 import { sections } from "./sections.mjs";
 import { sharedTables } from "./shared.mjs";
-
-const languages = `ar bg bn ca cs da de el en es et fa fi fil fr he hi hr hu id it ja ko lt lv mr ms nb nl no
-  pl pt ro ru sk sl sr sv sw ta te th tr uk ur vi zh`.split(/\s+/);
-
-const everyLocale = read("core/availableLocales").availableLocales.full;
-const defaultContent = read("core/defaultContent").defaultContent;
-const parents = supplemental("parentLocales").parentLocales.parentLocale;
-const inNode = tag => new Intl.NumberFormat(tag).resolvedOptions().locale === tag;
-const wanted = tag => languages.includes(tag.split("-")[0]) && inNode(tag);
-const truncate = tag => tag.split("-").slice(0, -1).join("-");
-
-const ids = everyLocale.filter(wanted);
-
-// A locale's file holds only what differs from its parent's.
-function parentOf(id) {
-  const parent = parents[id] ?? truncate(id);
-  return ids.includes(parent) ? parent : "";
-}
-
-// Tags such as en-US and zh-TW have no data of their own.
-const dataOf = Object.fromEntries(ids.map(id => [id, id]));
-for (const tag of defaultContent.filter(wanted).sort()) dataOf[tag] = dataOf[truncate(tag)];
-for (const tag of Object.keys(dataOf)) {
-  const { language, script, region } = new Intl.Locale(tag);
-  const short = `${language}-${region}`;
-  if (script && region && !dataOf[short] && inNode(short)) {
-    dataOf[short] = dataOf[`${language}-${new Intl.Locale(short).maximize().script}-${region}`] ?? dataOf[language];
-  }
-}
 
 const files = new Map();
 
@@ -56,6 +28,10 @@ for (const [section, build] of entries({ ...sections, collations })) {
 const locales = {};
 for (const [tag, id] of entries(dataOf)) locales[tag] = [id, new Intl.Locale(tag).maximize().region, parentOf(id)].join(" ");
 addTable("locales", locales);
+// These two know fewer locales by name than the others, though their data is the same.
+for (const service of ["Collator", "PluralRules"]) {
+  addTable(`tags/${service}`, Object.fromEntries(Object.keys(dataOf).map(tag => [tag, new Intl[service](tag).resolvedOptions().locale])));
+}
 const otherLanguages = everyLocale.filter(id => !id.includes("-") && !languages.includes(id) && inNode(id));
 addTable("other-languages", Object.fromEntries(otherLanguages.map(language => [language, 1])));
 for (const [name, table] of entries(sharedTables())) addTable(name, table);

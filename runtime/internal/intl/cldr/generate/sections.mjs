@@ -1,5 +1,6 @@
 // Flattens one locale's data into the tables that Go loads, one for each kind of formatter.
 import { entries, forLocale, localized, supplemental, withPrefix } from "./cldr.mjs";
+import { lineage } from "./locales.mjs";
 
 const cardinals = supplemental("plurals")["plurals-type-cardinal"];
 const ordinals = supplemental("ordinals")["plurals-type-ordinal"];
@@ -7,6 +8,7 @@ const pluralRanges = supplemental("pluralRanges").plurals;
 const dayPeriods = supplemental("dayPeriods").dayPeriodRuleSet;
 const { timeData } = supplemental("timeData");
 const { calendarPreferenceData } = supplemental("calendarPreferenceData");
+const regionCurrencies = supplemental("currencyData").currencyData.region;
 const simpleUnits = Intl.supportedValuesOf("unit");
 
 function put(table, prefix, pairs) {
@@ -14,6 +16,19 @@ function put(table, prefix, pairs) {
 }
 
 const currenciesOf = id => entries(localized("numbers", id, "currencies").numbers?.currencies);
+
+// localCurrency gives the pattern and separators of the region's own currency, if it has any.
+// ICU applies them to every currency, and takes the separators from the locale that set the pattern.
+function localCurrency(id) {
+  const current = regionCurrencies[new Intl.Locale(id).maximize().region]?.flatMap(entries).find(([, use]) => !use._to && !use._tender)?.[0];
+  const overrides = lineage(id).map(ancestor => Object.fromEntries(currenciesOf(ancestor))[current]);
+  const own = overrides.findLast(override => override?.pattern || override?.decimal);
+  if (!own) return {};
+  const parts = new Intl.NumberFormat(id, { style: "currency", currency: current }).formatToParts(1e7);
+  const [decimal, group] = ["decimal", "group"].map(type => parts.find(part => part.type === type)?.value);
+  const local = { pattern: own.pattern, decimal, group };
+  return Object.fromEntries(["local", current].flatMap(code => entries(local).map(([key, value]) => [`${code}.${key}`, value])));
+}
 
 function number(id) {
   const { numbers } = localized("numbers", id, "numbers");
@@ -42,6 +57,7 @@ function number(id) {
   for (const [code, { symbol, "symbol-alt-narrow": narrow, pattern, decimal, group }] of currenciesOf(id)) {
     put(table, `${code}.`, entries({ symbol: symbol === code ? undefined : symbol, narrow, pattern, decimal, group }));
   }
+  Object.assign(table, localCurrency(id));
   for (const [type, rules] of entries({ cardinal: cardinals, ordinal: ordinals })) {
     for (const [count, rule] of withPrefix(forLocale(rules, id), "pluralRule-count-")) {
       if (count !== "other") table[`${type}.${count}`] = rule.split("@")[0].trim();
@@ -64,7 +80,7 @@ function currency(id) {
 
 function unit(id) {
   const { units } = localized("units", id, "units");
-  const table = { timeSeparator: units["durationUnit-type-hm"].durationUnitPattern.replace(/[hm]/g, "") };
+  const table = {};
   for (const width of ["long", "short", "narrow"]) {
     table[`${width}.per`] = units[width].per.compoundUnitPattern;
     for (const [key, patterns] of entries(units[width])) {
@@ -77,8 +93,18 @@ function unit(id) {
   return table;
 }
 
+const gregorian = id => localized("dates", id, "ca-gregorian").dates.calendars.gregorian;
+
+// skeletons lists a locale's own skeletons before those that it inherits: of two that fit as well, the first wins.
+function skeletons(id) {
+  const levels = [...lineage(id), "und"].map(ancestor => gregorian(ancestor).dateTimeFormats.availableFormats);
+  const ordered = levels.flatMap((level, i) => Object.keys(level).filter(key => level[key] !== levels[i + 1]?.[key]).sort());
+  // Intl never asks for quarters or weeks.
+  return [...new Set(ordered)].filter(key => levels[0][key] && !/[QwW-]/.test(key));
+}
+
 function date(id) {
-  const calendar = localized("dates", id, "ca-gregorian").dates.calendars.gregorian;
+  const calendar = gregorian(id);
   const { fields } = localized("dates", id, "dateFields").dates;
   const { language, region } = new Intl.Locale(id).maximize();
   const hours = timeData[`${language}-${region}`] ?? timeData[region] ?? timeData["001"];
@@ -109,8 +135,10 @@ function date(id) {
     table[`glue.${style}`] = calendar["dateTimeFormats-atTime"].standard[style];
   }
   table.rangeGlue = calendar.dateTimeFormats.medium;
-  // Intl never asks for quarters or weeks.
-  put(table, "skeleton.", withPrefix(availableFormats, "").filter(([skeleton]) => !/[QwW-]/.test(skeleton)));
+  table.skeletons = skeletons(id).map(key => `${key}=${availableFormats[key]}`).join("|");
+  // CLDR cannot append these two, so ICU makes do.
+  table["append.a"] = `{0} ├'${fields.dayperiod.displayName}': {1}┤`;
+  table["append.S"] = "{0} ├'F14': {1}┤";
   const appended = { G: "Era", y: "Year", M: "Month", E: "Day-Of-Week", d: "Day", H: "Hour", m: "Minute", s: "Second", v: "Timezone" };
   for (const [letter, item] of entries(appended)) {
     table[`append.${letter}`] = appendItems[item].replace("{2}", `'${fields[item.toLowerCase()]?.displayName}'`);
@@ -172,8 +200,7 @@ function names(id) {
   for (const [kind, byCode] of entries(kinds)) {
     for (const [key, name] of entries(byCode)) {
       const [code, alternative] = key.split("-alt-");
-      if (code === name) continue;
-      if (!alternative) table[`${kind}.${code}`] = name;
+      if (!alternative && code !== name) table[`${kind}.${code}`] = name;
       else if (alternative === "short") table[`${kind}.${code}.short`] = name;
     }
   }
