@@ -36,7 +36,11 @@ type class[T any] struct {
 func newClass[T any](b *binding, intl *goja.Object, name string, create func(first, second goja.Value) T) *class[T] {
 	c := &class[T]{binding: b, name: "Intl." + name}
 	c.constructor = b.ToValue(func(call goja.ConstructorCall) *goja.Object {
-		return c.hold(call.This, create(call.Argument(0), call.Argument(1)))
+		instance := call.This
+		if call.NewTarget == nil {
+			instance = b.CreateObject(c.prototype) // called without new, as in Intl.DateTimeFormat(): this is Intl
+		}
+		return c.hold(instance, create(call.Argument(0), call.Argument(1)))
 	}).(*goja.Object)
 	c.prototype = c.constructor.Get("prototype").(*goja.Object)
 	realm.Must(c.constructor.DefineDataProperty("name", b.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))

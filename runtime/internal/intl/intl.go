@@ -4,6 +4,7 @@
 package intl
 
 import (
+	"slices"
 	"time"
 
 	"github.com/dop251/goja"
@@ -29,7 +30,8 @@ type binding struct {
 	*realm.Realm
 
 	text      output.Text
-	digits    [32]byte // room for a number that is being formatted
+	digits    [32]byte       // room for a number that is being formatted
+	joining   []*goja.Object // the arrays that toLocaleString is inside of
 	wishes    cache[string, *wish]
 	numbers   cache[number.Options, *number.Format]
 	dates     cache[datetime.Options, *datetime.Format]
@@ -103,13 +105,22 @@ func (b *binding) namespace() *goja.Object {
 // arrayToLocaleString passes its arguments on to each element, which goja's own does not.
 func (b *binding) arrayToLocaleString(call goja.FunctionCall) goja.Value {
 	array := call.This.ToObject(b.Runtime)
+	const deepest = 1000
+	if slices.Contains(b.joining, array) {
+		return b.ToValue("")
+	}
+	if len(b.joining) == deepest {
+		panic(b.Errorf("RangeError", "Maximum call stack size exceeded"))
+	}
+	b.joining = append(b.joining, array)
+	defer func() { b.joining = b.joining[:len(b.joining)-1] }()
 	var joined goja.StringBuilder
 	for i := range defined(array.Get("length")).ToInteger() {
 		if i > 0 {
 			joined.WriteRune(',')
 		}
 		element := defined(array.GetIdx(i))
-		if goja.IsUndefined(element) || goja.IsNull(element) || element == goja.Value(array) {
+		if goja.IsUndefined(element) || goja.IsNull(element) {
 			continue
 		}
 		method, ok := goja.AssertFunction(element.ToObject(b.Runtime).Get("toLocaleString"))

@@ -3,6 +3,7 @@ package intl
 import (
 	"cmp"
 	"maps"
+	"strings"
 
 	"github.com/dop251/goja"
 	"golang.org/x/text/cases"
@@ -94,9 +95,12 @@ func (b *binding) toLocaleLowerCase(call goja.FunctionCall) goja.Value {
 
 // changeCase needs no locale data of ours, so it takes any language.
 func (b *binding) changeCase(call goja.FunctionCall, method string, caser func(language.Tag, ...cases.Option) cases.Caser) goja.Value {
-	text, rules := b.receiverText(call, method), language.Und
+	text, rules := b.receiverText(call, method).String(), language.Und
 	if tags := b.tags(call.Argument(0)); len(tags) > 0 {
 		rules = language.Make(tags[0].Language)
 	}
-	return b.ToValue(caser(rules).String(text.String()))
+	if rules == language.Lithuanian && method == "toLocaleLowerCase" {
+		text = strings.ReplaceAll(text, "İ", "i\u0307") // x/text would give it two dots
+	}
+	return b.ToValue(caser(rules).String(text))
 }

@@ -28,7 +28,7 @@ func Components() *[ComponentCount]Component { return &components }
 
 var components = [ComponentCount]Component{
 	{"weekday", []string{"narrow", "short", "long"}, []string{"EEEEE", "E", "EEEE"}},
-	{"era", []string{"narrow", "short", "long"}, []string{"GGGGG", "G", "GGGG"}},
+	{"era", []string{"narrow", "short", "long"}, []string{"GGGGG", "GGG", "GGGG"}},
 	{"year", []string{"2-digit", "numeric"}, []string{"yy", "y"}},
 	{"month", []string{"2-digit", "numeric", "narrow", "short", "long"}, []string{"MM", "M", "MMMMM", "MMM", "MMMM"}},
 	{"day", []string{"2-digit", "numeric"}, []string{"dd", "d"}},
@@ -147,8 +147,8 @@ func (f *Format) Shown() (shown [ComponentCount]string, hasHour bool) {
 		for at, source := range component.fields {
 			asked := parsePattern(source)[0]
 			got := have[asked.field()]
-			if !got.numeric() && got.length < 4 && asked.field() != month {
-				got.length = min(got.length, 1)
+			if got.letter != 0 && !got.numeric() && !asked.numeric() && max(got.length, asked.length) < 4 {
+				got.length = asked.length // up to three letters all mean the short form
 			}
 			if letterCounts := i == DayPeriod || i == TimeZoneName; got.length == asked.length && (!letterCounts || got.letter == asked.letter) {
 				shown[i] = component.Values[at]

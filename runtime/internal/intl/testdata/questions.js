@@ -134,7 +134,8 @@
     hourCycle: maybe(0.1, ["h11", "h12", "h23", "h24"]),
   });
   // Node mixes an hour cycle in the tag with one in the options.
-  const dateArgs = (o = dateOptions()) => [locale() + ((o.hour12 ?? o.hourCycle) === undefined ? maybe(0.05, ["-u-hc-h23", "-u-hc-h12", "-u-nu-latn"]) ?? "" : ""), o];
+  const extended = words("en-US-u-hc-h23 en-GB-u-hc-h12 de-u-hc-h12 ja-u-hc-h11 ar-EG-u-nu-latn hi-u-nu-deva");
+  const dateArgs = (o = dateOptions()) => [((o.hour12 ?? o.hourCycle) === undefined && maybe(0.05, extended)) || locale(), o];
   const methods = ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"];
   const later = time => time + pick([0, 500, 2e4, 6e5, 4e6, 4e7, 9e7, 9e8, 4e9, 4e10]);
   const range = time => [time, later(time)];
@@ -146,7 +147,7 @@
   repeat(500, "date parts", () => [...dateArgs(), recent()], (l, o, t) => parts(new Intl.DateTimeFormat(l, o).formatToParts(t)));
   // Node takes letters in a pattern's words for fields, such as the "d" in Spanish "de".
   const wordless = words("en-US en-GB en-IN ja-JP zh-CN ko-KR");
-  repeat(500, "date options", () => [pick(wordless), { ...dateOptions(), second: undefined, fractionalSecondDigits: undefined }], (l, o) => new Intl.DateTimeFormat(l, o).resolvedOptions());
+  repeat(500, "date options", () => [pick(wordless), pick([{ ...dateFields(), era: undefined, day: pick(digits) }, { hour: pick(digits), minute: maybe(0.8, digits), hour12: maybe(0.5, [true, false]) }, { dateStyle: pick(styles), timeStyle: maybe(0.5, styles) }])], (l, o) => new Intl.DateTimeFormat(l, o).resolvedOptions());
   repeat(2000, "date range", () => [locale(), dateOptions(), ...range(recent())], (l, o, a, b) => new Intl.DateTimeFormat(l, o).formatRange(a, b));
   repeat(300, "date range parts", () => [locale(), dateOptions(), ...range(recent())], (l, o, a, b) => parts(new Intl.DateTimeFormat(l, o).formatRangeToParts(a, b)));
   repeat(100, "far date", () => [pick(common), { ...dateFields(), timeZone: "UTC" }, (below(2e6) - 1e6) * pick([1e8, 8e9])], (l, o, t) => new Date(t).toLocaleString(l, o));
