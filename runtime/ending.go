@@ -145,7 +145,7 @@ func (r *run) endProgram(failed bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.ending.over, r.ending.failed = true, failed
-	stop(r.ending.alarm, r.timers.alarm, r.computing.alarm, r.gate.alarm)
+	stop(r.ending.alarm, r.timers.alarm, r.computing.alarm, r.graceAlarm)
 	if waiting := len(r.held) + len(r.doubted); waiting > 0 && !r.paused {
 		r.ending.notes = append(r.ending.notes, fmt.Sprintf("[Calls not made, because the program exited before they were allowed: %d]", waiting))
 	}

@@ -26,10 +26,10 @@ type gate struct {
 
 	doubted []*request
 
-	held      []Waiting
-	heldSince time.Time
-	alarm     *time.Timer
-	paused    bool
+	held       []Waiting
+	heldSince  time.Time
+	graceAlarm *time.Timer
+	paused     bool
 }
 
 // route decides what becomes of a request that has just come. The caller holds mu.
@@ -133,9 +133,9 @@ func (r *run) hold(req *request, approval bool) {
 		}{req.Args, req.Data})
 	}
 	r.held = append(r.held, Waiting{ID: req.id, Tool: req.label, Args: args, Approval: approval})
-	if r.gate.alarm == nil {
+	if r.graceAlarm == nil {
 		r.heldSince = time.Now()
-		r.gate.alarm = time.AfterFunc(pauseGrace, r.reconsiderLater)
+		r.graceAlarm = time.AfterFunc(pauseGrace, r.reconsiderLater)
 	}
 }
 

@@ -75,6 +75,11 @@ func (s *Step) subject() string {
 	return s.Label
 }
 
+// replacesFile reports whether making a write twice is as good as making it once. An append or a request may not be.
+func (s *Step) replacesFile() bool {
+	return strings.HasPrefix(s.Op, "fs.") && !strings.HasPrefix(s.Label, "append ")
+}
+
 // identity is equal for writes that do the same.
 func (s *Step) identity() string {
 	data := jsontext.Value(s.Data)
@@ -144,7 +149,7 @@ func (r *run) repairs(req *request) bool {
 	switch {
 	case earlier.left[step.subject()] == 0:
 		return false
-	case !step.IsCall():
+	case step.replacesFile():
 		// The file gets new content, so what was done to it next has to be done again.
 		earlier.unusedFor(step.subject(), true)
 		return false
@@ -157,8 +162,8 @@ func (r *run) repairs(req *request) bool {
 // judgeDoubted decides on the writes that matched no record, once the program waits. The caller holds mu.
 func (r *run) judgeDoubted() {
 	for _, req := range r.doubted {
-		if unused := r.history.earlier.unusedFor(req.label, false); len(unused) > 0 {
-			r.cancel(failf(KindDenied, "%s%s differs from the earlier run's writes to that tool, so it may be one of them again and was not made.\n%s",
+		if unused := r.history.earlier.unusedFor(req.step().subject(), false); len(unused) > 0 {
+			r.cancel(failf(KindDenied, "%s%s differs from the earlier run's writes to that tool or target, so it may be one of them again and was not made.\n%s",
 				req.label, briefArgs(req.Data), strings.TrimSpace(listCalls("Make these first, with the same arguments, to get their recorded results:", unused))).
 				advise("Or run without retry, and leave out the writes that have happened."))
 			return

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/codemode/codemode/fsshim"
@@ -110,5 +113,28 @@ func TestRepairOfFileWrites(t *testing.T) {
 		if got := string(must(os.ReadFile(filepath.Join(dir, name)))); got != want {
 			t.Errorf("%s holds %q, want %q", name, got, want)
 		}
+	}
+}
+
+func TestRepairDoubtsAChangedRequestOrAppend(t *testing.T) {
+	var posts atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { posts.Add(1) }))
+	defer server.Close()
+	folder := t.TempDir()
+	engine := newEngine(t, runtime.Options{
+		Hosts:  []runtime.Host{{Pattern: server.Listener.Addr().String()}},
+		Mounts: []fsshim.Mount{{Host: folder, Guest: "/out", Writable: true}},
+	})
+	for _, write := range []string{
+		`const write = body => fetch("` + server.URL + `", {method: "POST", body});`,
+		`const write = body => require("fs").appendFileSync("log", body);`,
+	} {
+		failed, _ := engine.Run(t.Context(), write+`await write("a"); oops()`)
+		result, err := engine.Run(t.Context(), write+`await write("A")`, runtime.WithRetry(failed.RetryID))
+		wantFailure(t, result, err, runtime.KindDenied, "differs from the earlier run's writes")
+		wantValue(t, engine, write+`await write("a"); await write("b"); return 1`, "1", runtime.WithRetry(failed.RetryID))
+	}
+	if log := string(must(os.ReadFile(filepath.Join(folder, "log")))); log != "ab" || posts.Load() != 2 {
+		t.Errorf("the log is %q, after %d requests", log, posts.Load())
 	}
 }

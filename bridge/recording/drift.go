@@ -34,7 +34,8 @@ func (r *Recording) Drift(live *runtime.Catalog) (problems []string) {
 		call := &r.Calls[i]
 		tool, offered := now[call.Name()]
 		switch {
-		case call.isBuiltin() || call.Refused:
+		// A tool without a server comes with a mount or a host, which a test is not given.
+		case call.isBuiltin() || call.Refused || !offered && !strings.Contains(call.Name(), "."):
 			continue
 		case !offered:
 			report(call, absence(live, call.Name()), nil)
@@ -56,7 +57,10 @@ func (r *Recording) Drift(live *runtime.Catalog) (problems []string) {
 
 func absence(live *runtime.Catalog, name string) string {
 	servers := live.Servers()
-	if i := slices.IndexFunc(servers, func(s runtime.Server) bool { return s.Err != nil && strings.HasPrefix(name, s.Name+".") }); i >= 0 {
+	switch i := slices.IndexFunc(servers, func(s runtime.Server) bool { return strings.HasPrefix(name, s.Name+".") }); {
+	case i < 0:
+		return "cannot be checked, because its server is not among those given"
+	case servers[i].Err != nil:
 		return "cannot be checked, because its server is unavailable"
 	}
 	return "is no longer offered"

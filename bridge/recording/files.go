@@ -50,39 +50,39 @@ func MarshalJournal(journal *runtime.Journal, masks *Masks) ([]byte, error) {
 	return append(compact, '\n'), err
 }
 
-// A File is written whole or not at all, and only its owner can read it.
-type File struct {
-	path  string
-	draft *os.File
-}
-
-// Create gets ready to write a file, so that a wrong path shows before a run has made its writes.
-// What is at the path stays until Commit. Close the File in any case.
-func Create(path string) (*File, error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("cannot write %s: it is not a regular file", path)
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".codemode-*")
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("cannot write %s: %w", path, failure.Err)
-	}
-	return &File{path, draft}, err
-}
-
-// Commit puts data at the file's path.
-func (f *File) Commit(data []byte) error {
-	_, err := f.draft.Write(data)
-	if err = errors.Join(err, f.draft.Sync(), f.draft.Close()); err != nil {
+// WriteFile writes a file whole or not at all, so that only its owner can read it.
+func WriteFile(path string, data []byte) error {
+	draft, target, err := draftFor(path)
+	if err != nil {
 		return err
 	}
-	return os.Rename(f.draft.Name(), f.path)
+	defer os.Remove(draft.Name())
+	_, err = draft.Write(data)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), target)
 }
 
-// Close drops what has not been committed.
-func (f *File) Close() {
-	_ = f.draft.Close() // After Commit, both fail and there is nothing to do.
-	_ = os.Remove(f.draft.Name())
+// CheckWritable tells of a wrong path for WriteFile before a run has made its writes.
+func CheckWritable(path string) error {
+	draft, _, err := draftFor(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+}
+
+func draftFor(path string) (draft *os.File, target string, err error) {
+	if target, err = filepath.EvalSymlinks(path); err != nil {
+		target = path
+	}
+	if info, err := os.Lstat(target); err == nil && !info.Mode().IsRegular() {
+		return nil, "", fmt.Errorf("cannot write %s: it is not a regular file", path)
+	}
+	draft, err = os.CreateTemp(filepath.Dir(target), ".codemode-*")
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = fmt.Errorf("cannot write %s: %w", path, failure.Err)
+	}
+	return draft, target, err
 }

@@ -125,7 +125,7 @@ func TestMasks(t *testing.T) {
 func TestDrift(t *testing.T) {
 	recorded := must(recording.Parse([]byte(`{"version": 1, "calls": [
 		{"read": "s.same", "args": {"id": "[masked:1]"}}, {"read": "s.gone"}, {"read": "s.gone"}, {"read": "s.writes"}, {"read": "down.a"},
-		{"write": "s.in", "args": {"id": "a"}}, {"write": "s.out", "result": {"id": "a"}}, {"read": "builtin:load", "args": "k"}
+		{"write": "s.in", "args": {"id": "a"}}, {"write": "s.out", "result": {"id": "a"}}, {"read": "builtin:load", "args": "k"}, {"read": "Grep"}
 	], "tools": [{"server": "s", "name": "same", "inputSchema": {"properties": {"id": {"type": "integer"}}}}]}`)))
 	schema := []byte(`{"properties": {"id": {"type": "integer"}}}`)
 	live := must(runtime.NewCatalog(

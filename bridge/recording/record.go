@@ -60,11 +60,9 @@ func save(ctx context.Context, engine *runtime.Engine, program string, masks *Ma
 	if previous != nil && previous.programPath(path) != filepath.Clean(program) {
 		return nil, fmt.Errorf("%s belongs to %s: rename one of the programs, or remove it", path, previous.programPath(path))
 	}
-	file, err := Create(path)
-	if err != nil {
+	if err := CheckWritable(path); err != nil {
 		return nil, err
 	}
-	defer file.Close()
 	journal, err := run()
 	if err != nil {
 		return nil, err
@@ -81,7 +79,7 @@ func save(ctx context.Context, engine *runtime.Engine, program string, masks *Ma
 	if err != nil {
 		return nil, err
 	}
-	return made, file.Commit(data)
+	return made, WriteFile(path, data)
 }
 
 func whyNotToRecord(ctx context.Context, failure *runtime.RunError, previous *Recording) string {

@@ -31,6 +31,8 @@ func (f *journalFlags) register(cmd *cobra.Command) {
 		// An empty variable in a script must not turn a repair or a replay into real writes.
 		case f.retry == "" && flags.Changed("retry"), f.replay == "" && flags.Changed("replay"):
 			return usageError(cmd, "--retry and --replay need a value")
+		case f.path != "":
+			return recording.CheckWritable(f.path)
 		}
 		return nil
 	}
@@ -70,25 +72,19 @@ func (f *journalFlags) runReplay(ctx context.Context, setup *setup, source strin
 	return outcome.Result, nil
 }
 
-// create readies the journal's file before the run, and returns what writes it afterwards. Call drop in any case.
-func (f *journalFlags) create(setup *setup) (keep func(*runtime.Result) error, drop func(), err error) {
+// keep writes the run's journal, if one was asked for.
+func (f *journalFlags) keep(setup *setup, result *runtime.Result) error {
 	if f.path == "" {
-		return func(*runtime.Result) error { return nil }, func() {}, nil
-	}
-	file, err := recording.Create(f.path)
-	if err != nil {
-		return nil, nil, err
-	}
-	return func(result *runtime.Result) error {
-		data, err := recording.MarshalJournal(result.Journal, &recording.Masks{Secrets: setup.secrets})
-		if err == nil {
-			err = file.Commit(data)
-		}
-		if err != nil {
-			return fmt.Errorf("the run has ended, but its journal could not be written: %w", err)
-		}
 		return nil
-	}, file.Close, nil
+	}
+	data, err := recording.MarshalJournal(result.Journal, &recording.Masks{Secrets: setup.secrets})
+	if err == nil {
+		err = recording.WriteFile(f.path, data)
+	}
+	if err != nil {
+		return fmt.Errorf("the run has ended, but its journal could not be written: %w", err)
+	}
+	return nil
 }
 
 // secrets lists those of the config and of --host-header, and the tokens of logins.

@@ -30,11 +30,6 @@ The program's console output goes to standard error. The exit status is 1 when t
 			if err != nil {
 				return err
 			}
-			keepJournal, drop, err := journal.create(&setup)
-			if err != nil {
-				return err
-			}
-			defer drop()
 			result, err := journal.run(cmd.Context(), &setup, source)
 			if result == nil {
 				return err
@@ -43,7 +38,7 @@ The program's console output goes to standard error. The exit status is 1 when t
 			if isTerminal(os.Stderr) {
 				warn("%s", summary(result))
 			}
-			return cmp.Or(keepJournal(result), err)
+			return cmp.Or(journal.keep(&setup, result), err)
 		},
 	}
 	program.register(cmd)

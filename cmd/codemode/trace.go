@@ -2,6 +2,8 @@ package main
 
 import (
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -24,6 +26,9 @@ the arguments and results, in the file PAGE or else on standard output.`,
 			if len(args) != 1 && (len(args) != 2 || !asHTML) {
 				return usageError(cmd, "give one journal")
 			}
+			if filepath.Ext(args[0]) == ".html" { // trace --html PAGE JOURNAL
+				slices.Reverse(args)
+			}
 			journal, err := recording.LoadJournal(args[0])
 			switch {
 			case err != nil:
@@ -36,12 +41,7 @@ the arguments and results, in the file PAGE or else on standard output.`,
 			if _, err := recording.LoadJournal(args[1]); err == nil {
 				return usageError(cmd, "the page would replace the journal "+args[1])
 			}
-			page, err := recording.Create(args[1])
-			if err != nil {
-				return err
-			}
-			defer page.Close()
-			return page.Commit([]byte(trace.HTML(journal)))
+			return recording.WriteFile(args[1], []byte(trace.HTML(journal)))
 		},
 	}
 	cmd.Flags().BoolVar(&asHTML, "html", false, "give an HTML page")
