@@ -9,9 +9,9 @@ import (
 	"fmt"
 	"reflect"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	jsonv1 "github.com/go-json-experiment/json/v1"
+	jsonv1 "github.com/goccy/go-json"
+	"github.com/goccy/go-json/jsontext"
+	jsonv2 "github.com/goccy/go-json/v2"
 
 	"github.com/codemode/codemode/runtime"
 )
@@ -49,7 +49,7 @@ func Func[In, Out any](name, description string, fn func(context.Context, In) (O
 		if text, ok := any(out).(string); ok {
 			return runtime.Reply{Text: text}, nil
 		}
-		value, err := jsonv2.Marshal(&out, resultOptions)
+		value, err := jsonv2.MarshalOf(&out, resultOptions)
 		return runtime.Reply{Value: value}, err
 	}
 	return tool, nil
