@@ -100,7 +100,10 @@ func (r *run) accept(frame wire.Frame, arrived time.Time) *RunError {
 		return failf(KindLimit, "more than %d calls and timers, or %s of arguments, are waiting at once", maxPending, formatBytes(maxPendingBytes)).
 			advise("Work in batches, and await each before the next.")
 	}
-	return r.route(req, arrived)
+	r.reader.keeping = true
+	failure = r.route(req, arrived)
+	r.reader.keeping = false
+	return failure
 }
 
 // launch has a request carried out. The caller holds mu.
@@ -119,7 +122,7 @@ func (r *run) launch(req *request) {
 		return
 	}
 	req.lane.free--
-	go r.work(req)
+	r.dispatch(req)
 }
 
 func (req *request) isTimer() bool { return req.Op == wire.OpTimer }

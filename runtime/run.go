@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -16,8 +15,8 @@ import (
 const maxNesting = 8
 
 // run is the host's side of a program while it has a worker: a job has one for
-// each stretch between pauses. The goroutine that called Run reads the worker's
-// frames. Each request is carried out, and answered, by another.
+// each stretch between pauses. One goroutine reads the worker's frames, and
+// others carry out its requests and answer them.
 type run struct {
 	*job
 	// ledger is the job's, as of this stretch's start.
@@ -37,12 +36,13 @@ type run struct {
 	transcript transcript // the reader's alone
 
 	// Locks are taken in this order: sendMu or observeMu, then mu.
-	// sendMu orders the frames to the worker. A write may block, so the reader never waits for it while the worker lives.
+	// sendMu orders the frames to the worker. A write may block, so the reader takes it only while the worker waits.
 	sendMu    sync.Mutex
 	observeMu sync.Mutex
 	mu        sync.Mutex
 	requests
 	gate
+	reader    readerState
 	timers    timerQueue
 	computing computeClock
 	ending    ending
@@ -100,9 +100,9 @@ func (r *run) compute() (outcome wire.Outcome, value []byte, failure *RunError) 
 	}
 	spare := context.AfterFunc(r.ctx, r.worker.Kill)
 	r.startComputing()
-	outcome, value, err := r.converse()
-	if err != nil {
-		failure = r.died(err)
+	end := r.converse()
+	if outcome, value = end.outcome, end.value; end.err != nil {
+		failure = r.died(end.err)
 	}
 	r.endProgram(failure != nil || outcome.Fault != nil)
 	// An answer may be halfway down the pipe, where the next run's frames must not mix with it.
@@ -122,61 +122,6 @@ func (r *run) start() (err error) {
 	r.worker, err = r.engine.pool.Acquire(r.ctx, r.limits.Memory, r.nesting > 0,
 		wire.Frame{Kind: wire.Start, Args: wire.Marshal(setup), Data: wire.Bytes(r.history.Source)})
 	return err
-}
-
-// converse reads the worker's frames until it is done.
-func (r *run) converse() (outcome wire.Outcome, value []byte, err error) {
-	var arrived time.Time
-	for {
-		fresh := !r.worker.Buffered()
-		frame, err := r.worker.Read()
-		if err != nil {
-			return outcome, nil, err
-		}
-		// Timers that were set together count from one moment, and so fire in order of delay.
-		if fresh || arrived.IsZero() {
-			arrived = time.Now()
-		}
-		var failure *RunError
-		switch frame.Kind {
-		case wire.Ask, wire.Request:
-			failure = r.accept(frame, arrived)
-		case wire.Cancel:
-			r.withdraw(frame.ID)
-		case wire.Idle, wire.Settled:
-			r.idle(frame.ID, frame.Kind == wire.Settled)
-		case wire.Log, wire.Text, wire.Image:
-			failure = r.transcript.add(frame)
-		case wire.Clock:
-			var reading Reading
-			if wire.Unmarshal(frame.Args, &reading) != nil {
-				return outcome, nil, errProtocol
-			}
-			r.history.read(reading)
-		case wire.Memory:
-			r.engine.pool.Report(r.worker, int64(frame.ID)<<10)
-		case wire.Done:
-			return doneIn(frame)
-		default:
-			return outcome, nil, errProtocol
-		}
-		if failure != nil {
-			return outcome, nil, failure
-		}
-	}
-}
-
-var errProtocol = errors.New("it broke the protocol")
-
-func doneIn(frame wire.Frame) (outcome wire.Outcome, value []byte, err error) {
-	valid := true
-	if frame.Data != nil {
-		value, valid = output.Compact(frame.Data)
-	}
-	if !valid || wire.Unmarshal(frame.Args, &outcome) != nil {
-		return outcome, nil, errProtocol
-	}
-	return outcome, value, nil
 }
 
 // write sends a frame. If the worker is gone, the reader finds out why.

@@ -1,4 +1,5 @@
-// Package fast replaces the built-ins that programs spend most time in.
+// Package fast speeds up what programs spend most time in: it replaces some
+// built-ins, and rewrites some idioms into calls that goja has less to do for.
 package fast
 
 import "github.com/codemode/codemode/runtime/internal/realm"

@@ -5,6 +5,8 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/codemode/codemode/runtime/internal/fast/order"
+	"github.com/codemode/codemode/runtime/internal/fast/text"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
@@ -58,18 +60,18 @@ func sortedItems(r *realm.Realm, call goja.FunctionCall) (list *goja.Object, sor
 
 	sorted = make([]any, 0, len(items)+undefined)
 	if compare == nil {
-		for _, item := range byText(items) {
+		for _, item := range byText(r, items) {
 			sorted = append(sorted, item.value)
 		}
 	} else {
 		pair := make([]goja.Value, 2)
-		mergeSort(items, func(a, b goja.Value) bool {
+		order.Sort(items, func(a, b goja.Value) bool {
 			pair[0], pair[1] = a, b
-			order := compare(goja.FunctionCall{This: goja.Undefined(), Arguments: pair})
-			if goja.IsBigInt(order) {
-				return order.Export().(*big.Int).Sign() < 0
+			sign := compare(goja.FunctionCall{This: goja.Undefined(), Arguments: pair})
+			if goja.IsBigInt(sign) {
+				return sign.Export().(*big.Int).Sign() < 0
 			}
-			return order.ToFloat() < 0
+			return sign.ToFloat() < 0
 		})
 		for _, item := range items {
 			sorted = append(sorted, item)
@@ -86,23 +88,20 @@ type textItem struct {
 	value goja.Value
 }
 
-func byText(items []goja.Value) []textItem {
+func byText(r *realm.Realm, items []goja.Value) []textItem {
 	keyed := make([]textItem, len(items))
 	for i, item := range items {
 		if keyed[i].value = item; len(items) > 1 {
-			keyed[i].text = toText(item)
+			keyed[i].text = toText(r, item)
 		}
 	}
-	mergeSort(keyed, func(a, b textItem) bool { return a.text.CompareTo(b.text) < 0 })
+	order.Sort(keyed, func(a, b textItem) bool { return text.Compare(a.text, b.text) < 0 })
 	return keyed
 }
 
-func toText(value goja.Value) goja.String {
-	if text, ok := value.ToString().(goja.String); ok {
-		return text
+func toText(r *realm.Realm, value goja.Value) goja.String {
+	if converted, ok := value.ToString().(goja.String); ok {
+		return converted
 	}
-	// ToString leaves other primitives as they are, and a builder is the way to goja's own string type.
-	var text goja.StringBuilder
-	text.WriteUTF8String(value.String())
-	return text.String()
+	return r.ToValue(value.String()).(goja.String) // ToString leaves other primitives as they are.
 }

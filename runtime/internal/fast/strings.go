@@ -2,10 +2,12 @@ package fast
 
 import (
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
 
+	"github.com/codemode/codemode/runtime/internal/ecma/pattern"
+	"github.com/codemode/codemode/runtime/internal/fast/text"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
@@ -13,11 +15,12 @@ import (
 // back for the next JSON.parse. These methods work on the UTF-8 itself.
 func patchStrings(r *realm.Realm) {
 	prototype := r.Prototype("String")
+	// quick returns nil to leave a call to goja.
 	replace := func(name string, length int, quick func(text string, call goja.FunctionCall) goja.Value) {
 		stock := realm.Callable(prototype.Get(name))
 		r.Method(prototype, name, length, func(call goja.FunctionCall) goja.Value {
-			if text, ok := utf8Of(call.This); ok {
-				if result := quick(text, call); result != nil {
+			if this, ok := text.UTF8(call.This); ok {
+				if result := quick(this, call); result != nil {
 					return result
 				}
 			}
@@ -25,8 +28,8 @@ func patchStrings(r *realm.Realm) {
 		})
 	}
 	replace("split", 2, func(text string, call goja.FunctionCall) goja.Value {
-		separator, ok := utf8Of(call.Argument(0))
-		if !ok || separator == "" || !goja.IsUndefined(call.Argument(1)) {
+		separator, ok := needleIn(call)
+		if !ok || separator == "" {
 			return nil
 		}
 		pieces := make([]any, 0, strings.Count(text, separator)+1)
@@ -36,21 +39,28 @@ func patchStrings(r *realm.Realm) {
 		return r.NewArray(pieces...)
 	})
 	replace("trim", 0, func(text string, call goja.FunctionCall) goja.Value {
-		if trimmed := strings.TrimFunc(text, isSpace); len(trimmed) < len(text) {
+		if trimmed := strings.TrimFunc(text, pattern.IsSpace); len(trimmed) < len(text) {
 			return r.ToValue(trimmed)
 		}
 		return call.This
 	})
+	for name, holds := range map[string]func(text, needle string) bool{
+		"includes": strings.Contains, "startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix,
+	} {
+		replace(name, 1, func(text string, call goja.FunctionCall) goja.Value {
+			if needle, ok := needleIn(call); ok {
+				return r.ToValue(holds(text, needle))
+			}
+			return nil
+		})
+	}
 }
 
-// utf8Of returns a string's text, unless it may hold half a surrogate pair, which UTF-8 cannot.
-func utf8Of(value goja.Value) (text string, ok bool) {
-	if !goja.IsString(value) {
+// needleIn returns a call's only argument, if that is a string which means the same in UTF-8.
+func needleIn(call goja.FunctionCall) (needle string, ok bool) {
+	if len(call.Arguments) != 1 || !goja.IsString(call.Arguments[0]) {
 		return "", false
 	}
-	text = value.String()
-	return text, !strings.Contains(text, "\uFFFD")
+	needle = call.Arguments[0].String()
+	return needle, !strings.ContainsRune(needle, utf8.RuneError) // as half a surrogate pair becomes
 }
-
-// isSpace is JavaScript's white space and line ends.
-func isSpace(r rune) bool { return r == '\uFEFF' || r != '\u0085' && unicode.IsSpace(r) }

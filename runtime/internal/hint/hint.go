@@ -144,7 +144,8 @@ func (e *explainer) callFailed() (message, advice string) {
 	for at := range e.outwards() {
 		switch n := at.node().(type) {
 		case *ast.CallExpression:
-			if !e.InBuiltin {
+			// A shortcut looks a method up inside itself.
+			if !e.InBuiltin || strings.HasPrefix(e.Message, "Object has no member ") {
 				return e.print(n.Callee) + " is not a function", e.notCallable(at.child(n.Callee))
 			}
 			if _, method, _ := source.Member(n.Callee); elementParameter(method, 1) || elementParameter(method, 2) {

@@ -14,9 +14,6 @@ import (
 // parse is JSON.parse.
 func (c *Codec) parse(call goja.FunctionCall) goja.Value {
 	value, reviver := call.Argument(0), realm.Callable(call.Argument(1))
-	if reviver != nil && call.Argument(1).(*goja.Object).Get("length").ToInteger() > 2 {
-		return c.stockParse(call) // Only it gives a reviver the source text.
-	}
 	if !c.isParsed(value) {
 		var err error
 		if value, err = c.Decode(value.ToString().String()); err != nil {

@@ -37,8 +37,7 @@ type Codec struct {
 	buffer  []byte
 	interns [256]interned
 
-	yes, no    goja.Value
-	stockParse realm.Native
+	yes, no goja.Value
 	// drained holds what iterators gave, since a run's value may be encoded twice.
 	drained   map[*goja.Object][]goja.Value
 	missedIn  *record
@@ -49,7 +48,6 @@ type Codec struct {
 func New(r *realm.Realm) *Codec {
 	c := &Codec{realm: r, yes: r.ToValue(true), no: r.ToValue(false)}
 	json := r.Get("JSON").(*goja.Object)
-	c.stockParse = realm.Callable(json.Get("parse"))
 	r.Method(json, "parse", 2, c.parse)
 	r.Method(json, "stringify", 3, c.stringify)
 	return c
@@ -73,9 +71,9 @@ type document struct {
 	text  string
 	// base is where text starts, in the positions that the tape uses.
 	base uint32
-	tape []node
 	// unshared says that values must not keep this text alive.
 	unshared bool
+	tape     []node
 }
 
 func (d *document) slice(start, end uint32) string { return d.text[start-d.base : end-d.base] }
@@ -94,15 +92,17 @@ func (c *Codec) Decode(text string) (goja.Value, error) {
 	if small {
 		c.tape = s.tape
 	}
-	if small || len(s.tape) < cap(s.tape)/2 {
-		s.tape = slices.Clone(s.tape)
-	}
 
-	// The root record and its document share one allocation: a log has one of each a line.
+	// The root record, its document and a short tape share one allocation: a log has one of each a line.
 	root := &struct {
 		document
 		record record
-	}{document: document{codec: c, text: text, tape: s.tape}}
+		tape   [4]node
+	}{}
+	root.codec, root.text, root.document.tape = c, text, s.tape
+	if small || len(s.tape) < cap(s.tape)/2 {
+		root.document.tape = append(root.tape[:0], s.tape...)
+	}
 	if c.shared += len(text); c.ordinary || c.shared > maxShared {
 		if small {
 			root.text = strings.Clone(text)

@@ -124,8 +124,8 @@ func (e *encoder) object(object *goja.Object, key string) bool {
 
 	e.enter(object, key)
 	switch {
-	case exported == recordType && e.replacer == nil && e.only == nil && object.Export().(*record).edited == nil:
-		e.record(object, object.Export().(*record))
+	case e.replacer == nil && e.only == nil && unedited(object) != nil:
+		e.record(object, unedited(object))
 	case isArray(object):
 		e.items(object)
 	case e.mode != standard && e.beyondJSON(object):

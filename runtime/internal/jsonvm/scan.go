@@ -2,6 +2,7 @@ package jsonvm
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"github.com/codemode/codemode/runtime/internal/wire"
@@ -155,8 +156,7 @@ func (s *scanner) object(i, self, depth int) int {
 		if regular {
 			first, last := s.text[start], s.text[end-2] // the quotes, for an empty key
 			bit := uint64(1) << ((uint(first)*7 + uint(last)*3 + uint(len(key))*11) & 63)
-			regular = flags == 0 && members <= maxRecordKeys && len(key) <= 255 && !isDigit(first) &&
-				(seen&bit == 0 || !s.hasKey(self, key))
+			regular = flags == 0 && fitsRecord(key, members) && (seen&bit == 0 || !s.hasKey(self, key))
 			seen |= bit
 		}
 		if i = s.space(end); s.byteAt(i) != ':' {
@@ -177,6 +177,11 @@ func (s *scanner) object(i, self, depth int) int {
 			return s.fail(i, "Expected ',' or '}' after property value in JSON")
 		}
 	}
+}
+
+// fitsRecord reports whether a record can have a key as its member number count.
+func fitsRecord(key string, count int) bool {
+	return count <= maxRecordKeys && len(key) <= math.MaxUint8 && (key == "" || !isDigit(key[0]))
 }
 
 // hasKey reports whether the object being scanned already has a member of that name.

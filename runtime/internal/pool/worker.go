@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -33,13 +34,14 @@ type Worker struct {
 	*wire.Reader
 	*wire.Writer
 
-	pipes    []io.Closer
-	process  *exec.Cmd // nil in process
-	hold     *sandbox.Process
-	stderr   *os.File
-	baseline int64
-	limit    int64 // of the last run, or 0
-	idleAt   time.Time
+	pipes     []io.Closer
+	process   *exec.Cmd // nil in process
+	hold      *sandbox.Process
+	stderr    *os.File
+	mailboxes *wire.Mailboxes // may be nil
+	baseline  int64
+	limit     int64 // of the last run, or 0
+	idleAt    time.Time
 
 	// memory is the last report, while a run has the worker.
 	memory  atomic.Int64
@@ -63,7 +65,7 @@ func start(path string) (*Worker, error) {
 	ours[2], theirs[2], errs[2] = os.Pipe()
 	err := errors.Join(errs[:]...)
 
-	w := &Worker{Writer: wire.NewWriter(ours[0]), Reader: wire.NewReader(ours[1]), pipes: []io.Closer{ours[0], ours[1]}, stderr: ours[2]}
+	w := &Worker{pipes: []io.Closer{ours[0], ours[1]}, stderr: ours[2]}
 	if err == nil && path == "" {
 		go func() {
 			defer closeAll(theirs)
@@ -80,6 +82,11 @@ func start(path string) (*Worker, error) {
 		return nil, fmt.Errorf("starting a worker: %w", err)
 	}
 
+	var toWorker, toHost *wire.Mailbox
+	if w.mailboxes != nil {
+		toWorker, toHost = &w.mailboxes.ToWorker, &w.mailboxes.ToHost
+	}
+	w.Writer, w.Reader = wire.NewWriter(ours[0], toWorker), wire.NewReader(ours[1], toHost)
 	impatient := time.AfterFunc(helloTimeout, w.Kill)
 	defer impatient.Stop()
 	hello, err := w.ReadHello()
@@ -101,6 +108,12 @@ func (w *Worker) spawn(path string, streams [3]*os.File) error {
 	w.process.Env = []string{"GOMAXPROCS=2", "GOGC=off", "GOTRACEBACK=none", "GODEBUG=containermaxprocs=0,updatemaxprocs=0"}
 	w.process.Stdin, w.process.Stdout, w.process.Stderr = streams[0], streams[1], streams[2]
 	w.process.SysProcAttr = sandbox.Attributes()
+	if boxes, file := wire.NewMailboxes(); boxes != nil {
+		defer file.Close()
+		// Only the collector knows when the last goroutine has let go of a dead worker.
+		runtime.AddCleanup(w, (*wire.Mailboxes).Unmap, boxes)
+		w.mailboxes, w.process.ExtraFiles, w.process.Args = boxes, []*os.File{file}, append(w.process.Args, wire.MailboxesArg)
+	}
 	err := w.process.Start()
 	if err != nil {
 		return err

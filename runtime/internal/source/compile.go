@@ -17,6 +17,7 @@ type compiler struct {
 	text       string
 	lines      *lines
 	start, end int
+	optimise   Optimiser
 }
 
 // nowhere is the offset of code that the model did not write: a line after the last.
@@ -130,6 +131,9 @@ func (c *compiler) build(d *draft) (result *built, failed *failure) {
 		return nil, c.failAt(int(err.At)-1, err.Message)
 	}
 	addNotes(function)
+	if c.optimise != nil {
+		defer c.optimise(c.text, tree)()
+	}
 	nameProgram(tree, statement, function)
 	function.Async = found.awaits
 

@@ -67,12 +67,18 @@ func (e *Error) Error() string {
 }
 
 // Compile prepares a program. The error, if any, is an *Error.
-func Compile(text string) (*Program, error) {
+func Compile(text string) (*Program, error) { return CompileOptimised(text, nil) }
+
+// Optimiser changes a tree just before goja compiles it. Afterwards undo gives hints the model's own expressions back.
+type Optimiser func(text string, tree *ast.Program) (undo func())
+
+// CompileOptimised is Compile with an optimiser, which may be nil.
+func CompileOptimised(text string, optimise Optimiser) (*Program, error) {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	if !utf8.ValidString(text) {
 		return nil, &Error{Message: "the program is not UTF-8 text"}
 	}
-	c := &compiler{text: text, lines: newLines(text), end: len(text)}
+	c := &compiler{text: text, lines: newLines(text), end: len(text), optimise: optimise}
 	if err := c.findCode(); err != nil {
 		return nil, err
 	}

@@ -18,8 +18,8 @@ var libraries = sync.OnceValue(func() []*realm.Library {
 	return []*realm.Library{
 		ownLibrary(),
 		fast.Library,
-		ecma.Library,
 		intl.Library,
+		ecma.Library, // after those whose Patch reads Date
 		node.Library,
 		shim.Library,
 	}

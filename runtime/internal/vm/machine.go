@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
+	"github.com/codemode/codemode/runtime/internal/fast"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/realm"
 	"github.com/codemode/codemode/runtime/internal/shim"
@@ -29,9 +30,10 @@ type Link interface {
 
 // Machine runs one program. It can be made before that program is known.
 type Machine struct {
-	realm *realm.Realm
-	json  *jsonvm.Codec
-	link  Link
+	realm     *realm.Realm
+	json      *jsonvm.Codec
+	shortcuts *fast.Shortcuts
+	link      Link
 
 	program *source.Program
 	random  *rand.ChaCha8
@@ -66,6 +68,7 @@ func New(link Link) *Machine {
 	m.realm = realm.New(vm, m, libraries()...)
 	m.realm.SetFallback(m.bareName)
 	m.json = jsonvm.New(m.realm)
+	m.shortcuts = fast.NewShortcuts(m.realm, m.json)
 	m.enter, _ = goja.AssertFunction(trampoline.Call(m.realm, vm.ToValue(func(goja.FunctionCall) goja.Value {
 		m.task()
 		return goja.Undefined()
@@ -89,7 +92,7 @@ func (m *Machine) Run(setup wire.Setup, text string) (wire.Outcome, []byte) {
 		m.clock.earliest = setup.Clock[len(setup.Clock)-1].UnixMilli
 	}
 	var err error
-	if m.program, err = source.Compile(text); err != nil {
+	if m.program, err = source.CompileOptimised(text, m.shortcuts.Rewrite); err != nil {
 		fault := &wire.Fault{Kind: "syntax", Message: err.Error()}
 		if syntax, ok := errors.AsType[*source.Error](err); ok {
 			fault.Message, fault.Line, fault.Column = syntax.Message, syntax.Line, syntax.Column

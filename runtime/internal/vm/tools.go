@@ -30,7 +30,7 @@ type toolCall struct {
 }
 
 // callSiteDepth reaches the program's own frame through a native or two, as in ids.map(tools.get).
-const callSiteDepth = 4
+const callSiteDepth = 5
 
 func pathKey(path []string) string { return strings.Join(path, "\x00") }
 

@@ -67,8 +67,13 @@ func (f *Frame) Fits() bool {
 // Writer buffers frames until Flush. It is not safe for concurrent use.
 type Writer struct{ out *bufio.Writer }
 
-// NewWriter returns a writer of frames to w.
-func NewWriter(w io.Writer) *Writer { return &Writer{bufio.NewWriterSize(w, bufferSize)} }
+// NewWriter returns a writer of frames to a pipe. box may be nil.
+func NewWriter(pipe io.Writer, box *Mailbox) *Writer {
+	if box != nil {
+		pipe = &mailWriter{pipe: pipe, box: box}
+	}
+	return &Writer{bufio.NewWriterSize(pipe, bufferSize)}
+}
 
 // Write adds a frame. It does not keep the frame's bytes.
 func (w *Writer) Write(frame Frame) error {
@@ -90,10 +95,20 @@ func (w *Writer) Write(frame Frame) error {
 func (w *Writer) Flush() error { return w.out.Flush() }
 
 // Reader reads frames. It is not safe for concurrent use.
-type Reader struct{ in *bufio.Reader }
+type Reader struct {
+	in   *bufio.Reader
+	mail mailReader
+}
 
-// NewReader returns a reader of the frames in r.
-func NewReader(r io.Reader) *Reader { return &Reader{bufio.NewReaderSize(r, bufferSize)} }
+// NewReader returns a reader of the frames in a pipe. box may be nil.
+func NewReader(pipe io.Reader, box *Mailbox) *Reader {
+	r := &Reader{mail: mailReader{pipe: pipe, box: box}}
+	r.in = bufio.NewReaderSize(&r.mail, bufferSize)
+	return r
+}
+
+// Expect has the next Read stay awake for a moment, since its frame is likely to come at once.
+func (r *Reader) Expect() { r.mail.expecting = r.mail.box != nil && !r.Buffered() }
 
 // Buffered reports whether some of the next frame has already arrived.
 func (r *Reader) Buffered() bool { return r.in.Buffered() > 0 }

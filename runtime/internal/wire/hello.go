@@ -11,6 +11,8 @@ import (
 const (
 	// WorkerArg is the argument that makes a binary a worker.
 	WorkerArg = "--codemode-worker"
+	// MailboxesArg follows it when the file after the standard streams holds mailboxes.
+	MailboxesArg = "--mailboxes"
 	// ExitOutOfMemory is the exit status of a worker that passed its memory limit.
 	ExitOutOfMemory = 77
 
@@ -46,6 +48,7 @@ func (r *Reader) ReadHello() (Hello, error) {
 			if err := json.Unmarshal(text, &hello); err != nil || hello.Version != version {
 				return hello, errors.New("the worker was built with another version of codemode")
 			}
+			r.mail.piped = uint64(r.in.Buffered()) // The writer of frames counts from here.
 			return hello, nil
 		}
 		if len(line) == 0 {

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"io"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -26,10 +25,6 @@ type link struct {
 	woken chan struct{}
 }
 
-func newLink(in io.Reader, out io.Writer) *link {
-	return &link{in: wire.NewReader(in), out: wire.NewWriter(out), woken: make(chan struct{}, 1)}
-}
-
 // Send implements vm.Link.
 func (l *link) Send(frame wire.Frame) { l.orQuit(l.write(frame)) }
 
@@ -44,6 +39,7 @@ func (l *link) Receive(settled bool) wire.Frame {
 		}
 		l.Send(idle)
 		l.flush()
+		l.in.Expect()
 	}
 	l.received++
 	return l.read()

@@ -18,7 +18,11 @@ func ServeInProcess(in io.Reader, out io.Writer) {
 
 // serve runs one program after another. own is nil in the host's process.
 func serve(in io.Reader, out io.Writer, own *process) {
-	link := newLink(in, out)
+	var toWorker, toHost *wire.Mailbox
+	if own != nil && own.mailboxes != nil {
+		toWorker, toHost = &own.mailboxes.ToWorker, &own.mailboxes.ToHost
+	}
+	link := &link{in: wire.NewReader(in, toWorker), out: wire.NewWriter(out, toHost), woken: make(chan struct{}, 1)}
 	defer close(link.woken)
 	go link.watch(own)
 	for {

@@ -6,6 +6,7 @@ package worker
 import (
 	"fmt"
 	"os"
+	"slices"
 	"time"
 	_ "time/tzdata" // A worker cannot open the system's.
 
@@ -14,7 +15,7 @@ import (
 )
 
 func init() {
-	if len(os.Args) != 2 || os.Args[1] != wire.WorkerArg {
+	if len(os.Args) < 2 || os.Args[1] != wire.WorkerArg {
 		return
 	}
 	// init is locked to the main thread, which would slow every hand-off.
@@ -26,7 +27,11 @@ func serveProcess() {
 	status := 0
 	defer func() { os.Exit(status) }()
 
-	memory := newHeap()
+	own := &process{heap: newHeap()}
+	if slices.Contains(os.Args, wire.MailboxesArg) {
+		const afterStandardStreams = 3 // which the sandbox then closes
+		own.mailboxes = wire.MapMailboxes(afterStandardStreams)
+	}
 	baseline := sandbox.MappedBytes()
 	err := sandbox.Enter()
 	if err == nil {
@@ -37,13 +42,14 @@ func serveProcess() {
 		status = 1
 		return
 	}
-	serve(os.Stdin, os.Stdout, &process{heap: memory})
+	serve(os.Stdin, os.Stdout, own)
 }
 
 // process is what a worker may do because it has a process to itself.
 type process struct {
 	*heap
-	zone string
+	mailboxes *wire.Mailboxes // may be nil
+	zone      string
 }
 
 func (p *process) prepare(setup wire.Setup) error {

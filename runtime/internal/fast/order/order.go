@@ -1,14 +1,15 @@
-package fast
+// Package order sorts as V8 does.
+package order
 
 import "slices"
 
 // shortList is the length below which V8 sorts by insertion alone.
 const shortList = 64
 
-// mergeSort is a stable sort that always asks whether a later item is less than
+// Sort is a stable sort that always asks whether a later item is less than
 // an earlier one, as V8 does. Programs often compare with `a > b ? 1 : -1`, which
 // is no order at all for equal items, so their place depends on who is asked what.
-func mergeSort[T any](items []T, less func(a, b T) bool) {
+func Sort[T any](items []T, less func(a, b T) bool) {
 	sortHalves(items, make([]T, len(items)/2), less)
 }
 

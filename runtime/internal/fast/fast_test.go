@@ -1,0 +1,203 @@
+package fast
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/dop251/goja"
+
+	"github.com/codemode/codemode/runtime/internal/ecma"
+	"github.com/codemode/codemode/runtime/internal/jsonvm"
+	"github.com/codemode/codemode/runtime/internal/realm"
+	"github.com/codemode/codemode/runtime/internal/source"
+)
+
+type setup int
+
+const (
+	plain     setup = iota // goja's own built-ins
+	replaced               // with Library
+	rewritten              // and with shortcuts
+)
+
+// run returns a program's value, or the name of what it threw.
+func run(t testing.TB, with setup, code string, globals map[string]any) string {
+	t.Helper()
+	libraries := []*realm.Library{Library, ecma.Library}
+	if with == plain {
+		libraries = libraries[1:]
+	}
+	r := realm.New(goja.New(), nil, libraries...)
+	for name, value := range globals {
+		realm.Must(r.Set(name, value))
+	}
+	json := jsonvm.New(r)
+	json.Expect(code)
+	shortcuts := NewShortcuts(r, json)
+	var optimise source.Optimiser
+	if with == rewritten {
+		optimise = shortcuts.Rewrite
+	}
+	program, err := source.CompileOptimised(`const show = v => typeof v === "object" && v ? [Array.isArray(v), Object.entries(v).map(([k, x]) => [k, show(x)])] : [typeof v, String(v), Object.is(v, -0)];
+		try { return JSON.stringify(show((() => { `+code+` })())) } catch (e) { return "threw " + e.name }`, optimise)
+	if err != nil {
+		t.Fatalf("%s: %v", code, err)
+	}
+	main, err := r.RunProgram(program.Code)
+	realm.Must(err)
+	call, _ := goja.AssertFunction(main)
+	value, err := call(nil)
+	realm.Must(err)
+	return value.String()
+}
+
+func agree(t *testing.T, reference setup, code string, globals map[string]any) (answer string) {
+	t.Helper()
+	answer = run(t, reference, code, globals)
+	if got := run(t, rewritten, code, globals); got != answer {
+		t.Fatalf("%s\nwith %q\n got %.600s\nwant %.600s", code, globals, got, answer)
+	}
+	return answer
+}
+
+type generator struct{ *rand.Rand }
+
+func (g generator) oneOf(choices ...string) string { return choices[g.IntN(len(choices))] }
+
+// expression writes code that computes with a row r and its index i. Most of it works on every row.
+func (g generator) expression(depth int) string {
+	if depth == 0 {
+		return g.oneOf("r.n", "r.n", "r.f", "r.s", "r.s", "r.u", "r.z", "r.mixed", "r.missing", "r.o.k", "r.list.length", "r.list[0]", "r.s.length", "r.u.length",
+			"r.s[0]", "r[key]", "r.z?.k", "r.o?.deep?.er.est", "i", "limit", "0", "-0", "2.5", `""`, `"b"`, `"10"`, `"é🚀"`, "null", "undefined", "true")
+	}
+	form := g.oneOf("(X O X)", "(X O X)", "(X O X)", "(X ? X : X)", "(!X)", "(- X)", "(+ X)", "`<${X}é${X}>`", "[X, X]", "({a: X, i, a: X, b: X})", "({...r, n: X})",
+		"({...(X && r.o), 1: X})", "Math.max(X, X)", "Math.round(X)", "Number(X)", "String(X)", "((X) ** 3)", "r.s.includes(X)", "r.u.trim().split(X)", "r.s.localeCompare(X)",
+		"r.f.toFixed(1)", "/b|1/.test(X)", "r.s.replace(/[a-c]/g, X)", "r.u.match(/(\\S)/)?.[1]", "r.list.join(X)", "r.list.includes(X)", "seen.has(X)", "names.get(X)",
+		"r.list.map(x => x O X)", "r.list.filter((x, i) => X).length", "r.list.reduce((s, x) => s O x, X)", "r.list.some(r => r O limit)", "(X).k", "(X)?.length", "(X).trim()")
+	var code strings.Builder
+	for _, c := range form {
+		switch c {
+		case 'X':
+			code.WriteString(g.expression(g.IntN(depth)))
+		case 'O':
+			code.WriteString(g.oneOf("+", "-", "*", "/", "%", "<", "<=", ">", ">=", "===", "!==", "==", "!=", "&&", "||", "??"))
+		default:
+			code.WriteRune(c)
+		}
+	}
+	return code.String()
+}
+
+func (g generator) rows() string {
+	rows := make([]string, 12)
+	for i := range rows {
+		rows[i] = fmt.Sprintf(`{"n":%d,"f":%s,"s":"%s","u":"%s","z":null,"mixed":%s,"o":{"k":%d},"list":[%s]}`, g.IntN(9)-3, g.oneOf("0.5", "-2.25", "1e21", "7"),
+			g.oneOf("a", "b", "10", "9", "a rather long text in ASCII"), g.oneOf(" é ", "\uFFFF", "🚀", " 我是一个很长的字符串 🚀\u00a0"),
+			g.oneOf("1", `"1"`, "null", "false", `""`, "3", "4", "5", "9007199254740993", "[]"), g.IntN(3), g.oneOf("", "1,2", `3,"b",null`))
+	}
+	return "[" + strings.Join(rows, ",") + "]"
+}
+
+func TestCallbacksGiveWhatGojaGives(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(5, 6))}
+	const programs = 1200
+	threw := 0
+	for range programs {
+		body := g.expression(3)
+		call := g.oneOf(
+			"map((r, i) => %s)", "map((r, i) => %s)", "filter((r, i) => %s)", "find((r, i) => %s)", "findIndex((r, i) => %s)", "some((r, i) => %s)", "every((r, i) => %s)",
+			"reduce((sum, r, i) => sum + %s, 0)", "sort((r, {n: i}) => %s)", "toSorted(({o: {k: i}}, r) => %s)",
+			"map(({s, list: [i], ...r}) => [s, r, i, limit])", "map((row, i) => { const r = row, x = %s; if (!x) return; return x })",
+		)
+		code := `const rows = JSON.parse(text), limit = 2, key = "n", seen = new Set([1, "a"]), names = new Map([[0, "zero"], ["b", 2]]);
+			return [rows.` + strings.Replace(call, "%s", body, 1) + `, rows.map(function (r) { return r.n })]`
+		if strings.HasPrefix(agree(t, replaced, code, map[string]any{"text": g.rows()}), "threw") {
+			threw++
+		}
+	}
+	if threw > programs/3 {
+		t.Errorf("%d of %d programs threw, and so show little", threw, programs)
+	}
+}
+
+// Each of these has a callback that looks as if it only computes, or a method that looks like a standard one.
+func TestLookalikesKeepTheirMeaning(t *testing.T) {
+	const rows = `const rows = Array.from({length: 20}, (_, n) => ({n, s: "ab"})); rows[15] = {n: 15n, s: null}; let calls = 0; `
+	for _, code := range []string{
+		`const o = {get n() { return ++calls }}; return [rows.map(r => o.n + Number(r.n) + (r.s ?? rows).length + (r.n == 15)), calls]`,
+		`const o = {has(n) { return ++calls }}; return [rows.map(r => o.has(r.n) + (r.n == 15)), calls]`,
+		`class Counting extends Set { has(n) { return ++calls } }; const o = new Counting(); return [rows.map(r => o.has(1) + (r.n == 15)), calls]`,
+		`const o = {valueOf() { return ++calls }}; return [rows.map(r => o + Math.abs(o) + [o].join() + (r.n == 15)), calls]`,
+		`const re = /a/g; return [rows.map(r => re.test("ab") + (r.n == 15)), re.lastIndex]`,
+		`const Number = () => ++calls, Math = {abs: Number}, JSON = {parse: Number}; return [rows.map(r => Number() + Math.abs() + JSON.parse() + (r.n == 15)), calls]`,
+		`Math.double = n => 2 * n; return Math.double(2)`,
+		`String.prototype.trim = () => "mine"; return " a ".trim()`,
+		`return [rows.filter(r => false && later).length, rows.map(r => r.s && 1)]; const later = 1`,
+		`return rows.map(r => { const a = b, b = 1; return a })`,
+		`delete rows[3]; return [rows.map(r => 1), rows.filter(r => true).length]`,
+		`class Rows extends Array {}; return Rows.from(rows).map(r => 1) instanceof Rows`,
+		`rows.map = () => "own"; return rows.map(r => 1)`,
+		`return [rows.values().map(r => r.s).toArray(), new Uint8Array(9).map(x => x - 1)[0], {split: (...a) => a}.split(1, ...[2])]`,
+		`return rows.map(r => ({...r})).map(r => Object.isFrozen(Object.freeze(r)))`,
+		`return [...rows, undefined, null].map(r => r?.n ?? r).sort((a, b) => a < b ? 1 : -1)`,
+		`return rows[15].s.trim()`,
+	} {
+		agree(t, replaced, rows+code, nil)
+	}
+}
+
+func TestStringMethodsGiveWhatGojaGives(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(7, 8))}
+	text := func(pieces int) (text string) {
+		for range g.IntN(pieces) {
+			text += g.oneOf("a", ",", " ", "\n", "\u00a0", "\uFEFF", "\u0085", "é", "🚀", "\uFFFD", "some longer words")
+		}
+		return text
+	}
+	for range 500 {
+		needle := g.oneOf("needle", "needle", `"\ud83d"`, "/,/", "1", "needle, 2", "undefined")
+		agree(t, plain, strings.ReplaceAll(`return [text, text + "\ud83d"].map(function (s) { return [s.split(N), s.trim(), s.startsWith(String([N][0])), s.endsWith(needle, 3), s.includes(needle)] })`, "N", needle),
+			map[string]any{"text": text(12), "needle": text(3)})
+	}
+}
+
+func TestSortGivesWhatGojaGives(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(9, 10))}
+	for range 200 {
+		items := make([]string, g.IntN(150))
+		for i := range items {
+			items[i] = g.oneOf("undefined", "", "null", `"é"`, `"🚀"`, `"\uffff"`, "[1]", fmt.Sprint(g.IntN(30)), fmt.Sprintf(`"%d"`, g.IntN(30)))
+		}
+		order := g.oneOf("", "(a, b) => String(a).length - String(b).length", "function (a, b) { return (+b || 0) - (+a || 0) }")
+		agree(t, plain, fmt.Sprintf(`const list = [%s]; return [list.toSorted(%s), list.sort(%[2]s) === list, list]`, strings.Join(items, ","), order), nil)
+	}
+}
+
+// The values are Node's, where goja's sort gives others.
+func TestSortFollowsV8(t *testing.T) {
+	for order, want := range map[string]string{
+		`(a, b) => a[0] > b[0] ? 1 : -1`: "a3,a2,a1,b2,b1",
+		`(a, b) => -(a[0] > b[0]) * 0`:   "b1,a1,a2,b2,a3",
+		`(a, b) => a[0] > b[0]`:          "b1,a1,a2,b2,a3",
+	} {
+		if got := run(t, rewritten, `return String(["b1", "a1", "a2", "b2", "a3"].sort(`+order+`))`, nil); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", order, got, want)
+		}
+	}
+}
+
+func BenchmarkCallbacks(b *testing.B) {
+	globals := map[string]any{"text": "[" + strings.Repeat(`{"n":3,"s":"paid","o":{"k":1}},`, 4999) + `{"n":4,"s":"open","o":{"k":2}}]`}
+	const code = `return JSON.parse(text).filter(r => r.s === "paid").map(({o, ...r}) => ({...r, k: o.k})).reduce((sum, r) => sum + r.n * r.k, 0)`
+	for name, with := range map[string]setup{"goja": replaced, "rewritten": rewritten} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if got := run(b, with, code, globals); !strings.Contains(got, "14997") {
+					b.Fatal(got)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,116 @@
+package lambda
+
+import (
+	"math"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+
+	"github.com/codemode/codemode/runtime/internal/fast/text"
+)
+
+func (c *compiler) unary(n *ast.UnaryExpression) expression {
+	operand := c.expression(n.Operand)
+	switch n.Operator {
+	case token.NOT:
+		return func(f *frame) value { return f.boolean(!operand(f).truthy()) }
+	case token.MINUS:
+		return func(f *frame) value { return number(-operand(f).toNumber()) }
+	case token.PLUS:
+		return func(f *frame) value { return number(operand(f).toNumber()) }
+	}
+	return c.refuse()
+}
+
+func (c *compiler) binary(n *ast.BinaryExpression) expression {
+	left, right := c.expression(n.Left), c.expression(n.Right)
+	unless := func(decides func(value) bool) expression {
+		return func(f *frame) value {
+			if v := left(f); decides(v) {
+				return v
+			}
+			return right(f)
+		}
+	}
+	arithmetic := func(operate func(a, b float64) float64) expression {
+		return func(f *frame) value { return number(operate(left(f).toNumber(), right(f).toNumber())) }
+	}
+	equality := func(equal func(*frame, value, value) bool, wanted bool) expression {
+		return func(f *frame) value { return f.boolean(equal(f, left(f), right(f)) == wanted) }
+	}
+	order := func(holds func(a, b float64) bool) expression {
+		return func(f *frame) value { return f.boolean(holds(ranks(left(f), right(f)))) }
+	}
+	switch n.Operator {
+	case token.LOGICAL_OR:
+		return unless(value.truthy)
+	case token.LOGICAL_AND:
+		return unless(func(v value) bool { return !v.truthy() })
+	case token.COALESCE:
+		return unless(func(v value) bool { return !v.nullish() })
+	case token.PLUS:
+		return func(f *frame) value { return f.plus(left(f), right(f)) }
+	case token.MINUS:
+		return arithmetic(func(a, b float64) float64 { return a - b })
+	case token.MULTIPLY:
+		return arithmetic(func(a, b float64) float64 { return a * b })
+	case token.SLASH:
+		return arithmetic(func(a, b float64) float64 { return a / b })
+	case token.REMAINDER:
+		return arithmetic(remainder)
+	case token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
+		return equality((*frame).strictlyEqual, n.Operator == token.STRICT_EQUAL)
+	case token.EQUAL, token.NOT_EQUAL:
+		return equality((*frame).looselyEqual, n.Operator == token.EQUAL)
+	case token.LESS:
+		return order(func(a, b float64) bool { return a < b })
+	case token.LESS_OR_EQUAL:
+		return order(func(a, b float64) bool { return a <= b })
+	case token.GREATER:
+		return order(func(a, b float64) bool { return a > b })
+	case token.GREATER_OR_EQUAL:
+		return order(func(a, b float64) bool { return a >= b })
+	}
+	return c.refuse()
+}
+
+func (f *frame) plus(a, b value) value {
+	if a.isNumber && b.isNumber || !goja.IsString(a.boxed) && !goja.IsString(b.boxed) {
+		return number(a.toNumber() + b.toNumber())
+	}
+	return value{boxed: f.toText(a).Concat(f.toText(b))}
+}
+
+// remainder spares whole numbers math.Mod, which loops over their bits.
+func remainder(a, b float64) float64 {
+	const safe = 1 << 53
+	if a > 0 && a < safe && b > 0 && b < safe && a == math.Trunc(a) && b == math.Trunc(b) {
+		return float64(int64(a) % int64(b))
+	}
+	return math.Mod(a, b)
+}
+
+func (f *frame) strictlyEqual(a, b value) bool {
+	if a.isNumber || b.isNumber {
+		return a.isNumber && b.isNumber && a.number == b.number
+	}
+	return a.boxed.StrictEquals(b.boxed)
+}
+
+func (f *frame) looselyEqual(a, b value) bool {
+	if a.nullish() || b.nullish() {
+		return a.nullish() == b.nullish()
+	}
+	return f.box(a.primitive()).Equals(f.box(b.primitive()))
+}
+
+// ranks returns numbers that compare as two values do.
+func ranks(a, b value) (float64, float64) {
+	if first, ok := a.boxed.(goja.String); ok {
+		if second, ok := b.boxed.(goja.String); ok {
+			return float64(text.Compare(first, second)), 0
+		}
+	}
+	return a.toNumber(), b.toNumber()
+}
