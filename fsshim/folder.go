@@ -3,6 +3,7 @@ package fsshim
 import (
 	"io/fs"
 	"os"
+	"path"
 	"syscall"
 )
 
@@ -43,32 +44,36 @@ func (h hostFolder) Sub(name string) (folder, error) {
 	return hostFolder{root}, err
 }
 
-// fsFolder is a Go user's file system.
-type fsFolder struct{ fsys fs.FS }
+// fsFolder is a folder of a Go user's file system. fs.Sub would not do: its Stat opens the file.
+type fsFolder struct {
+	fsys fs.FS
+	dir  string
+}
+
+func (f fsFolder) at(name string) string { return path.Join(f.dir, name) }
 
 func (f fsFolder) Open(name string) (fs.File, error) {
 	// An FS has no way to open a FIFO without waiting.
 	if info, err := f.Stat(name); err == nil && isSpecial(info.Mode()) {
 		return nil, errSpecial()
 	}
-	return f.fsys.Open(name)
+	return f.fsys.Open(f.at(name))
 }
 
 func (f fsFolder) ReadDir(name string) ([]fs.DirEntry, error) {
 	if info, err := f.Stat(name); err == nil && !info.IsDir() {
 		return nil, syscall.ENOTDIR
 	}
-	return fs.ReadDir(f.fsys, name)
+	return fs.ReadDir(f.fsys, f.at(name))
 }
 
-func (f fsFolder) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(f.fsys, name) }
-func (f fsFolder) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(f.fsys, name) }
-func (f fsFolder) Readlink(name string) (string, error)   { return fs.ReadLink(f.fsys, name) }
+func (f fsFolder) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(f.fsys, f.at(name)) }
+func (f fsFolder) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(f.fsys, f.at(name)) }
+func (f fsFolder) Readlink(name string) (string, error)   { return fs.ReadLink(f.fsys, f.at(name)) }
 func (fsFolder) Close() error                             { return nil }
 
 func (f fsFolder) Sub(name string) (folder, error) {
-	sub, err := fs.Sub(f.fsys, name)
-	return fsFolder{sub}, err
+	return fsFolder{f.fsys, f.at(name)}, nil
 }
 
 func isSpecial(mode fs.FileMode) bool {

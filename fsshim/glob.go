@@ -95,13 +95,10 @@ func (g *globber) match(ctx context.Context, at Entry, parts []string) error {
 	for _, entry := range entries {
 		next := rest
 		switch {
-		case !matchName(part, entry.Path):
+		case !matchName(part, entry.Path), len(rest) > 0 && !entry.Type.IsDir(): // as in Node, a wildcard leads through no link
 			continue
-		case part != "**":
-		case entry.Type.IsDir():
+		case part == "**" && entry.Type.IsDir():
 			next = parts
-		case len(rest) > 0:
-			continue
 		}
 		if err := g.match(ctx, Entry{path.Join(at.Path, entry.Path), entry.Type}, next); err != nil {
 			return err

@@ -119,7 +119,8 @@ func (v *View) Realpath(name string) (real string, err error) {
 // what confines the later use of that name is os.Root.
 func (v *View) followLinks(abs string) (string, error) {
 	real := "/"
-	for part := range strings.SplitSeq(abs, "/") {
+	parts := strings.Split(abs, "/")
+	for i, part := range parts {
 		real = path.Join(real, part)
 		if part == "" || part == "." || part == ".." || len(v.leadingToMounts(real)) > 0 {
 			continue
@@ -129,8 +130,12 @@ func (v *View) followLinks(abs string) (string, error) {
 			return "", err
 		}
 		// Stat refuses a link that loops, dangles or leads out of the mount.
-		if _, err := p.folder.Stat(p.name); err != nil {
+		info, err := p.folder.Stat(p.name)
+		if err != nil {
 			return "", err
+		}
+		if !info.IsDir() && i < len(parts)-1 {
+			return "", syscall.ENOTDIR
 		}
 		if p, err = p.target(); err != nil {
 			return "", err

@@ -57,7 +57,7 @@ func (m *Mounts) add(mount Mount) error {
 	if m.at(guest) != nil {
 		return fmt.Errorf("another mount is already at %s", guest)
 	}
-	point := &mountPoint{guest: guest, folder: fsFolder{mount.FS}}
+	point := &mountPoint{guest: guest, folder: fsFolder{fsys: mount.FS}}
 	if mount.FS == nil {
 		if info, err := os.Stat(mount.Host); err == nil && !info.IsDir() {
 			return errors.New("not a folder; mount the folder that holds it")

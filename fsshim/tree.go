@@ -1,6 +1,7 @@
 package fsshim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -40,8 +41,8 @@ func (v *View) MkdirAll(name string, mode fs.FileMode) (first string, err error)
 		err = v.Mkdir(name, mode)
 	}
 	if errors.Is(err, fs.ErrExist) {
-		if info, statErr := v.stat(name, true); statErr == nil && info.Mode.IsDir() {
-			return first, nil
+		if info, err := v.stat(name, true); err != nil || info.Mode.IsDir() {
+			return first, err
 		}
 	}
 	if first == "" && err == nil {
@@ -144,39 +145,68 @@ func cost(info fs.FileInfo) int64 {
 // mount or out of the scratch folder, which a program takes for one disk.
 func (v *View) Rename(ctx context.Context, name, dest string) (err error) {
 	defer explain(&err, "rename", name, dest)
-	return v.detach(name, func(from target, info fs.FileInfo) error {
-		to, err := v.target(dest)
-		if err != nil {
-			return err
-		}
-		old, err := to.root.Lstat(to.name)
-		switch {
-		case err != nil:
-			old = nil
-		case os.SameFile(info, old) && from.root != to.root:
-			return nil // two mounts of one folder: to copy and remove would lose the file
-		case os.SameFile(info, old):
-			return from.root.Rename(from.name, to.name)
-		case old.IsDir() && !info.IsDir():
-			return syscall.EISDIR
-		case !old.IsDir() && info.IsDir():
-			return syscall.ENOTDIR
-		}
-		if from.root != to.root {
-			return v.move(ctx, from, to, info)
-		}
-		if err := v.checkMovable(to); err != nil {
-			return err
-		}
-		return from.rename(to.name, old)
-	})
+	v.writing.Lock()
+	defer v.writing.Unlock()
+	// The faults are looked for in the order that Linux does.
+	from, err := v.targetInRealFolder(name)
+	if err != nil {
+		return err
+	}
+	to, err := v.targetInRealFolder(dest)
+	if err != nil {
+		return err
+	}
+	info, err := from.root.Lstat(from.name)
+	if err != nil {
+		return err
+	}
+	old, err := to.root.Lstat(to.name)
+	if err != nil {
+		old = nil
+	}
+	_, intoItself := below(from.path(), to.path())
+	_, ontoParent := below(to.path(), from.path())
+	switch same := old != nil && os.SameFile(info, old); {
+	case same && (from.root != to.root || from.name == to.name):
+		return nil // under two mounts of one folder, to copy and remove would lose the file
+	case same:
+		return from.root.Rename(from.name, to.name) // the names may differ in case alone
+	case intoItself:
+		return syscall.EINVAL
+	case ontoParent:
+		return syscall.ENOTEMPTY
+	case old != nil && old.IsDir() && !info.IsDir():
+		return syscall.EISDIR
+	case old != nil && !old.IsDir() && info.IsDir():
+		return syscall.ENOTDIR
+	}
+	if err := cmp.Or(v.checkMovable(from), v.checkMovable(to)); err != nil {
+		return err
+	}
+	if from.root != to.root {
+		return v.move(ctx, from, to, info)
+	}
+	return from.rename(to.name, old)
+}
+
+// targetInRealFolder is target with the links above the last part followed.
+func (v *View) targetInRealFolder(name string) (target, error) {
+	t, err := v.target(name)
+	if err != nil {
+		return t, err
+	}
+	dir := place{t.mountPoint, path.Dir(t.name)}
+	if _, err := t.root.Stat(dir.name + "/."); err != nil {
+		return t, err
+	}
+	if dir, err = dir.target(); err == nil {
+		t.name = path.Join(dir.name, path.Base(t.name))
+	}
+	return t, err
 }
 
 // rename renames within a mount. old describes what has the new name now, or is nil.
 func (t target) rename(dest string, old fs.FileInfo) error {
-	if _, inside := below("/"+t.name, "/"+dest); inside {
-		return syscall.EINVAL
-	}
 	if old != nil && old.IsDir() { // the system replaces an empty folder, but package os does not
 		if err := t.root.Remove(dest); err != nil {
 			return err

@@ -114,6 +114,9 @@ func (v *View) Truncate(name string, size int64) (err error) {
 // CopyFile copies a file of any size, with its permissions. It replaces dest as WriteFile does.
 func (v *View) CopyFile(ctx context.Context, name, dest string, exclusive bool) (err error) {
 	defer explain(&err, "copyfile", name, dest)
+	if _, err := v.stat(name, true); err != nil { // as in Node, a fault of the source comes first
+		return err
+	}
 	return v.change(dest, func(t target) error { return v.copyTo(ctx, name, t, exclusive) })
 }
 

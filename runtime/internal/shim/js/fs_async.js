@@ -1,5 +1,5 @@
 // The asynchronous forms of an operation. The work is done at once, so operations
-// happen in the order of their calls; only the answer waits for the event loop's next turn.
+// happen in the order of their calls; only the answer waits.
 (function (load) {
   const { checkFunction } = load("common");
 
@@ -16,11 +16,16 @@
     setImmediate(callback, ...outcome);
   };
 
+  // A turn of the event loop costs as much as a small read, so a promise waits for one only now and
+  // then: often enough that a loop of reads does not hold up timers and the answers of tools.
+  const CALLS_IN_A_TURN = 32;
+  let calls = 0;
   const withPromise = operation => (...args) => new Promise((resolve, reject) => {
+    const settle = ++calls % CALLS_IN_A_TURN === 0 ? setImmediate : (how, outcome) => how(outcome);
     try {
-      setImmediate(resolve, operation(...args));
+      settle(resolve, operation(...args));
     } catch (error) {
-      setImmediate(reject, error);
+      settle(reject, error);
     }
   });
 

@@ -54,7 +54,7 @@
     stat: (path, options) => stat("fs.stat", path, options),
     lstat: (path, options) => stat("fs.lstat", path, options),
     access: (path, mode) => ask("fs.access", { path: pathOf(path), mode: checkCount(mode ?? 0, "mode") }),
-    realpath: (path, options) => encodeName(ask("fs.realpath", { path: pathOf(path) || "." }), optionsOf(options).encoding),
+    realpath: (path, options) => encodeName(ask("fs.realpath", { path: native.module("path").normalize(pathOf(path)) }), optionsOf(options).encoding),
     readlink: (path, options) => encodeName(ask("fs.readlink", { path: pathOf(path) }), optionsOf(options).encoding),
 
     readdir(folder, options) {
@@ -92,7 +92,7 @@
       try {
         stats = operations.lstat(path);
       } catch (error) {
-        if (options?.force && error.code === "ENOENT") return;
+        if (options?.force && (error.code === "ENOENT" || error.code === "ENOTDIR")) return;
         throw error;
       }
       if (stats.isDirectory() && !options?.recursive) {

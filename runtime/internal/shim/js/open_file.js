@@ -19,10 +19,10 @@
       this.path = pathOf(path);
       this.fd = ++lastDescriptor;
       const { write, create, exclusive, truncate } = this.#flags;
-      const found = native.ask("fs.open", { path: this.path, write, optional: create });
-      if (found && !exclusive && truncate && found.size > 0 && !found.scratch) {
+      const found = !exclusive && native.ask("fs.open", { path: this.path, write, optional: create });
+      if (found && truncate && found.size > 0 && !found.scratch) {
         this.#startDraft();
-      } else if (!found || exclusive || truncate) {
+      } else if (!found || truncate) {
         native.ask("fs.write", { path: this.path, exclusive, append: !truncate, mode: modeOf(mode, 0o666) });
       } else if (!write && !found.scratch) {
         this.#inode = found.ino;
@@ -48,7 +48,10 @@
     }
 
     commit() {
-      if (this.#replacing) native.ask("fs.rename", transfer(this.#endDraft(), this.path));
+      if (!this.#replacing) return;
+      const draft = this.#endDraft();
+      native.ask("fs.copy", transfer(draft, this.path));
+      native.ask("fs.remove", { path: draft });
     }
 
     // With discard, a file that was being replaced stays as it was.
