@@ -49,10 +49,6 @@ func (n Names) Of(code string) (string, error) {
 	case "currency":
 		code = strings.ToUpper(code)
 		return cmp.Or(n.Locale.Table("currency")[code], n.fallback(code)), nil
-	case "region":
-		if current := cldr.Shared("aliases")["region."+code]; current != "" {
-			code, n.Style = current, "long"
-		}
 	case "calendar":
 		key := cmp.Or(map[string]string{"gregory": "gregorian", "ethioaa": "ethiopic-amete-alem"}[code], code)
 		return cmp.Or(n.lookUp("calendar", strings.ToLower(key)), n.fallback(code)), nil

@@ -194,7 +194,7 @@
   repeat(1500, "relative", () => [locale(), relativeOptions(), offset(), pick(spans)], (l, o, n, unit) => parts(new Intl.RelativeTimeFormat(l, o).formatToParts(n, unit)));
 
   const codes = {
-    region: words("US GB DE JP BR HK CD CI MM KR TR CZ 419 EU ZZ XK XY us UK USA"),
+    region: words("US GB DE JP BR HK CD CI MM KR TR CZ 419 EU ZZ XK XY us UK DD CT USA"),
     language: words("en en-US en-GB de-CH pt-BR es-419 zh zh-CN zh-TW zh-Hant zh-Hans-HK fr-CA nl-BE sr-Latn-RS yue haw tl iw xx xx-US en-XY EN en_US ca-valencia"),
     script: words("Latn Cyrl Hans Hant Arab latn Xxxx abc"),
     currency: [...currencies, "US"],

@@ -9,6 +9,7 @@ const dayPeriods = supplemental("dayPeriods").dayPeriodRuleSet;
 const { timeData } = supplemental("timeData");
 const { calendarPreferenceData } = supplemental("calendarPreferenceData");
 const regionCurrencies = supplemental("currencyData").currencyData.region;
+const formerRegions = Object.keys(supplemental("aliases").metadata.alias.territoryAlias).filter(code => code.length === 2);
 const simpleUnits = Intl.supportedValuesOf("unit");
 
 function put(table, prefix, pairs) {
@@ -197,6 +198,9 @@ function names(id) {
     variant: of("variants").variants,
     calendar: types?.calendar,
   };
+  // ICU also names some codes that are no longer in use, such as UK.
+  const regions = new Intl.DisplayNames(id, { type: "region", fallback: "none" });
+  for (const code of formerRegions) table[`region.${code}`] = regions.of(code);
   for (const [kind, byCode] of entries(kinds)) {
     for (const [key, name] of entries(byCode)) {
       const [code, alternative] = key.split("-alt-");
