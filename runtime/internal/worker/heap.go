@@ -10,9 +10,12 @@ import (
 )
 
 const (
-	// ballastBytes puts off garbage collection until a run has allocated that much.
-	// The ballast is never touched, so it takes address space only.
-	ballastBytes = 48 << 20
+	// Between two collections the heap may grow by nurseryBytes, or by a share of
+	// what is live if that is more. Most runs so end before their first.
+	nurseryBytes  = 56 << 20
+	growthPercent = 35
+	// goMinimumHeap is the size below which Go does not collect, at 100 percent.
+	goMinimumHeap = 4 << 20
 	// tidyBytes is the garbage that is worth collecting between runs.
 	tidyBytes = 24 << 20
 	// softShare is the part of the limit at which collection turns eager. The rest
@@ -24,20 +27,27 @@ const (
 
 // heap tunes Go's garbage collector for short runs.
 type heap struct {
-	ballast []byte
 	limit   atomic.Int64
+	percent atomic.Int64
 }
 
 func newHeap() *heap {
-	h := &heap{ballast: make([]byte, ballastBytes)}
+	h := new(heap)
 	h.limit.Store(math.MaxInt64)
-	debug.SetGCPercent(100)
+	h.pace(0)
 	return h
 }
 
 func (h *heap) setLimit(limit int64) {
 	if h.limit.Swap(limit) != limit {
-		debug.SetMemoryLimit(ballastBytes + int64(softShare*float64(limit)))
+		debug.SetMemoryLimit(int64(softShare * float64(limit)))
+	}
+}
+
+// pace turns the allowed growth into the percentage that Go takes.
+func (h *heap) pace(live int64) {
+	if percent := max(100*nurseryBytes/max(live, goMinimumHeap), growthPercent); h.percent.Swap(percent) != percent {
+		debug.SetGCPercent(int(percent))
 	}
 }
 
@@ -56,25 +66,28 @@ func read(names ...string) []int64 {
 
 const (
 	mappedMetric  = "/memory/classes/total:bytes"
+	liveMetric    = "/gc/heap/live:bytes"
 	objectsMetric = "/memory/classes/heap/objects:bytes"
 )
 
-// used is the memory that holds something, garbage included.
-func (h *heap) used() int64 {
-	m := read(mappedMetric, "/memory/classes/heap/released:bytes", "/memory/classes/heap/free:bytes")
-	return m[0] - m[1] - m[2] - ballastBytes
+// check paces the collector, and returns the memory that holds something, garbage included.
+func (h *heap) check() (used int64) {
+	m := read(liveMetric, mappedMetric, "/memory/classes/heap/released:bytes", "/memory/classes/heap/free:bytes")
+	h.pace(m[0])
+	return m[1] - m[2] - m[3]
 }
 
 // hasGrown reports whether so much is mapped that the next run could miss it:
 // the system's limit also counts pages that Go has given back.
 func (h *heap) hasGrown() bool {
-	return read(mappedMetric)[0]-ballastBytes > min(h.limit.Load()/2, 256<<20)
+	return read(mappedMetric)[0] > min(h.limit.Load()/2, 256<<20)
 }
 
 // tidy collects a run's garbage while the next run is likely to be on another worker.
 func (h *heap) tidy() {
-	if read(objectsMetric)[0]-ballastBytes > tidyBytes {
+	if read(objectsMetric)[0] > tidyBytes {
 		runtime.GC()
+		h.check()
 	}
 }
 

@@ -45,7 +45,7 @@ func (l *link) watch(own *process) {
 func (l *link) reportMemory(own *process) {
 	var used int64
 	if own != nil {
-		if used = own.used(); used > own.limit.Load() {
+		if used = own.check(); used > own.limit.Load() {
 			_ = l.push() // The last lines printed may tell where.
 			os.Exit(wire.ExitOutOfMemory)
 		}
