@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -106,8 +107,16 @@ func BenchmarkPrograms(b *testing.B) {
 		{"one_call", `42`},
 		{"reshape_2k", `[375306,101,543]`},
 		{"rows_20k", `[["Tartu",56485000],["Osaka",56465000],["Lyon",55749250]]`},
+		{"batch_500", `72`},
+		{"csv_5k", `[515016,"n two parcels and signed for at the front desk\",customer-114"]`},
+		{"group_20k", `[{"day":"2026-03-18","count":714,"average":25148},{"day":"2026-03-07","count":715,"average":25139},{"day":"2026-03-26","count":714,"average":25125}]`},
+		{"join_5k", `[1250,977,{"id":4997,"status":"rejected","cents":21243,"created":"2026-03-14T10:00:00Z","note":"Order 4997, shipped in two parcels and signed for at the front desk","tags":["web","gift"],"customer":{"id":112,"name":"customer-112","city":"Accra"},"owner":"member-112"}]`},
+		{"pages_50", `1250`},
+		{"parse_20k", `{"counts":{"success":12000,"failed":4000,"warning":4000},"longest":9}`},
+		{"scan_50k", `{"failed":10000,"last":49997}`},
+		{"words_5k", `[["and",5000],["at",5000],["desk",5000],["for",5000],["front",5000]]`},
 	} {
-		source := string(must(os.ReadFile("../testdata/bench/programs/" + program.name + ".js")))
+		source := string(must(os.ReadFile(must(filepath.Glob("../testdata/bench/*/" + program.name + ".js"))[0])))
 		b.Run(program.name, func(b *testing.B) {
 			for b.Loop() {
 				wantValue(b, engine, source, program.want)

@@ -75,7 +75,8 @@ func (g generator) expression(depth int) string {
 	form := g.oneOf("(X O X)", "(X O X)", "(X O X)", "(X ? X : X)", "(!X)", "(- X)", "(+ X)", "`<${X}é${X}>`", "[X, X]", "({a: X, i, a: X, b: X})", "({...r, n: X})",
 		"({...(X && r.o), 1: X})", "Math.max(X, X)", "Math.round(X)", "Number(X)", "String(X)", "((X) ** 3)", "r.s.includes(X)", "r.u.trim().split(X)", "r.s.localeCompare(X)",
 		"r.f.toFixed(1)", "/b|1/.test(X)", "r.s.replace(/[a-c]/g, X)", "r.u.match(/(\\S)/)?.[1]", "r.list.join(X)", "r.list.includes(X)", "seen.has(X)", "names.get(X)",
-		"r.list.map(x => x O X)", "r.list.filter((x, i) => X).length", "r.list.reduce((s, x) => s O x, X)", "r.list.some(r => r O limit)", "(X).k", "(X)?.length", "(X).trim()")
+		"r.list.map(x => x O X)", "r.list.filter((x, i) => X).length", "r.list.reduce((s, x) => s O x, X)", "r.list.some(r => r O limit)", "(X).k", "(X)?.length", "(X).trim()",
+		"(new Date(X) O new Date(r.n))", "new Date(X).getUTCDay()")
 	var code strings.Builder
 	for _, c := range form {
 		switch c {
@@ -143,6 +144,8 @@ func TestLookalikesKeepTheirMeaning(t *testing.T) {
 		`return rows.map(r => ({...r})).map(r => Object.isFrozen(Object.freeze(r)))`,
 		`return [...rows, undefined, null].map(r => r?.n ?? r).sort((a, b) => a < b ? 1 : -1)`,
 		`return rows[15].s.trim()`,
+		`class Date { constructor(n) { this.n = ++calls } }; return [new Date(1), rows.map(r => new Date(1).n)]`,
+		`class Day extends Date { valueOf() { return ++calls } }; const day = new Day(0); { const Date = Day; return [new Date(1) instanceof Day, rows.map(r => day - 1)] }`,
 	} {
 		agree(t, replaced, rows+code, nil)
 	}

@@ -94,6 +94,13 @@ func (rw *rewriter) visit(node ast.Node) ast.Node {
 	switch n := node.(type) {
 	case *ast.OptionalChain: // It skips the rest of itself, which an argument cannot.
 		return node
+	case *ast.NewExpression:
+		if lambda.MakesDate(n) {
+			original := *n
+			rw.undos = append(rw.undos, func() { *n = original })
+			n.Callee = rw.constant("Date", n.New, func() ast.Expression { return rw.shortcut(n.New, newDate) })
+			n.ArgumentList = []ast.Expression{original.Callee, original.ArgumentList[0]}
+		}
 	case *ast.CallExpression:
 		if dot, ok := n.Callee.(*ast.DotExpression); ok {
 			if _, super := dot.Left.(*ast.SuperExpression); !super {

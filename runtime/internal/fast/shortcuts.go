@@ -3,6 +3,7 @@ package fast
 import (
 	"github.com/dop251/goja"
 
+	"github.com/codemode/codemode/runtime/internal/ecma/dates"
 	"github.com/codemode/codemode/runtime/internal/fast/lambda"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/realm"
@@ -19,19 +20,23 @@ type Shortcuts struct {
 	made  []maker
 }
 
-type maker func(*Shortcuts) realm.Native
+// maker returns a shortcut in a form that goja takes for a function.
+type maker func(*Shortcuts) any
 
 // NewShortcuts readies a realm for a program that Rewrite has changed.
 func NewShortcuts(r *realm.Realm, json *jsonvm.Codec) *Shortcuts {
 	s := &Shortcuts{realm: r, json: json}
 	r.Method(r.GlobalObject(), shortcutGlobal, 0, func(call goja.FunctionCall) goja.Value {
-		return r.Func("", 0, s.made[call.Argument(0).ToInteger()](s))
+		shortcut := r.ToValue(s.made[call.Argument(0).ToInteger()](s)).(*goja.Object)
+		// Its Go name would show in stack traces.
+		realm.Must(shortcut.DefineDataProperty("name", r.ToValue(""), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		return shortcut
 	})
 	return s
 }
 
 func stringMethod(name string) maker {
-	return func(s *Shortcuts) realm.Native {
+	return func(s *Shortcuts) any {
 		ofStrings := realm.Callable(s.realm.Prototype("String").Get(name))
 		return func(call goja.FunctionCall) goja.Value {
 			if call.This, call.Arguments = call.Arguments[0], call.Arguments[1:]; goja.IsString(call.This) {
@@ -44,7 +49,7 @@ func stringMethod(name string) maker {
 
 // arrayMethod's second argument reads the variables that the callback captures.
 func arrayMethod(name string, loop *lambda.Loop) maker {
-	return func(s *Shortcuts) realm.Native {
+	return func(s *Shortcuts) any {
 		standard := s.realm.NewArray().Get(name)
 		return func(call goja.FunctionCall) goja.Value {
 			captured := call.Arguments[1]
@@ -60,6 +65,19 @@ func arrayMethod(name string, loop *lambda.Loop) maker {
 			}
 			return s.method(call.This, name)(call)
 		}
+	}
+}
+
+// newDate is a constructor that takes the class and the value.
+func newDate(s *Shortcuts) any {
+	return func(call goja.ConstructorCall) *goja.Object {
+		made := dates.New(call.Argument(0), call.Argument(1))
+		if made == nil {
+			var err error
+			made, err = s.realm.New(call.Argument(0), call.Argument(1))
+			realm.Must(err)
+		}
+		return made
 	}
 }
 

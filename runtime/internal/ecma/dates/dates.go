@@ -77,7 +77,34 @@ func Patch(r *realm.Realm, native *goja.Object) goja.Value {
 	parse := r.Func("parse", 1, func(call goja.FunctionCall) goja.Value {
 		return r.ToValue(Parse(call.Argument(0).String(), time.Local))
 	})
-	return constructor.Call(r, native, r.ToValue(timeOf), parse)
+	date := constructor.Call(r, native, r.ToValue(timeOf), parse).(*goja.Object)
+	construct, _ := goja.AssertConstructor(native)
+	realm.Must(date.DefineDataPropertySymbol(quickKey, r.ToValue(func(call goja.FunctionCall) goja.Value {
+		value := call.Argument(0)
+		if goja.IsString(value) {
+			value = r.ToValue(Parse(value.String(), time.Local))
+		}
+		if call.This != date || !goja.IsNumber(value) {
+			return goja.Undefined()
+		}
+		made, err := construct(nil, value)
+		realm.Must(err)
+		return made
+	}), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	return date
+}
+
+var quickKey = goja.NewSymbol("new")
+
+// New is `new class(value)` without the constructor's script, for Date itself and a string or a number. Otherwise it returns nil.
+func New(class, value goja.Value) *goja.Object {
+	if object, ok := class.(*goja.Object); ok {
+		if quick := realm.Callable(object.GetSymbol(quickKey)); quick != nil {
+			made, _ := quick(goja.FunctionCall{This: class, Arguments: []goja.Value{value}}).(*goja.Object)
+			return made
+		}
+	}
+	return nil
 }
 
 type dates struct {

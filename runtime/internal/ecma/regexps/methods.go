@@ -144,12 +144,12 @@ func (j job) split(limitArgument goja.Value) goja.Value {
 			break
 		}
 		if groups[1] > start {
-			parts = j.appendGroups(append(parts, j.subject.Substring(start, groups[0])), groups, 1)
+			parts = j.appendGroups(append(parts, j.piece(j.subject, start, groups[0])), groups, 1)
 			start = groups[1]
 		}
 		from = j.resumeAt(text, groups)
 	}
-	parts = append(parts, j.subject.Substring(start, text.Len()))
+	parts = append(parts, j.piece(j.subject, start, text.Len()))
 	return j.NewArray(parts[:min(limit, len(parts))]...)
 }
 
@@ -207,7 +207,7 @@ func (j job) group(groups []int, number int) goja.Value {
 	if groups[2*number] < 0 {
 		return goja.Undefined()
 	}
-	return j.subject.Substring(groups[2*number], groups[2*number+1])
+	return j.piece(j.subject, groups[2*number], groups[2*number+1])
 }
 
 func (j job) appendGroups(list []any, groups []int, first int) []any {
@@ -222,11 +222,15 @@ func (j job) result(groups []int) goja.Value {
 	if groups == nil {
 		return goja.Null()
 	}
+	if j.use&Indexed != 0 && !j.HasNames {
+		list := make(groupList, len(j.Names))
+		for number := range list {
+			list[number] = j.group(groups, number)
+		}
+		return j.NewDynamicArray(list)
+	}
 	items := j.appendGroups(make([]any, 0, 16), groups, 0)
 	match := j.NewArray(items...)
-	if j.use&Indexed != 0 && !j.HasNames {
-		return match
-	}
 	if j.use&Indexed == 0 {
 		addProperty(match, "index", j.ToValue(groups[0]))
 		addProperty(match, "input", j.subject)
@@ -244,6 +248,28 @@ func (j job) result(groups []int) goja.Value {
 	}
 	return match
 }
+
+// groupList is a match that the program only reads. goja's own arrays each cost a map.
+type groupList []goja.Value
+
+func (g groupList) Len() int { return len(g) }
+
+func (g groupList) Get(index int) goja.Value {
+	if index < 0 || index >= len(g) {
+		return nil
+	}
+	return g[index]
+}
+
+func (g groupList) Set(index int, value goja.Value) bool {
+	if g.Get(index) == nil {
+		return false
+	}
+	g[index] = value
+	return true
+}
+
+func (g groupList) SetLen(length int) bool { return length == len(g) }
 
 // byName makes a groups object from a value for each group.
 func (j job) byName(groups []int, items []any) goja.Value {

@@ -51,6 +51,35 @@ func (e *engine) textOf(s goja.String) pattern.Text {
 	return text
 }
 
+// piece is s.Substring, which for a short UTF-8 string would first convert all of it.
+func (e *engine) piece(s goja.String, start, end int) goja.Value {
+	if reflect.TypeOf(s) != e.imported || len(s.String()) > maxScratch {
+		return s.Substring(start, end)
+	}
+	text := s.String()
+	from, whole := skipUnits(text, 0, start)
+	to, alsoWhole := skipUnits(text, from, end-start)
+	if !whole || !alsoWhole {
+		return s.Substring(start, end)
+	}
+	return e.ToValue(text[from:to])
+}
+
+// skipUnits moves a byte offset on by some UTF-16 units, and reports whether that ends between two characters.
+func skipUnits(text string, at, units int) (end int, whole bool) {
+	for ; units > 0 && at < len(text); units-- {
+		if text[at] < utf8.RuneSelf {
+			at++
+			continue
+		}
+		c, size := utf8.DecodeRuneInString(text[at:])
+		if at += size; c > 0xFFFF {
+			units--
+		}
+	}
+	return at, units == 0
+}
+
 func flatText(s goja.String) pattern.Text {
 	value := reflect.ValueOf(s)
 	switch {

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
+	"github.com/codemode/codemode/runtime/internal/ecma/dates"
 	"github.com/codemode/codemode/runtime/internal/ecma/exact"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
@@ -23,6 +24,8 @@ var pureMethods = map[string][]string{
 	"includes": {"Array"}, "indexOf": {"Array"}, "at": {"Array"}, "slice": {"Array"}, "join": {"Array"},
 	"has": {"Set", "Map"}, "get": {"Map"},
 	"test": {"RegExp"}, "exec": {"RegExp"},
+	"getTime": {"Date"}, "toISOString": {"Date"}, "getFullYear": {"Date"}, "getMonth": {"Date"}, "getDate": {"Date"}, "getDay": {"Date"}, "getHours": {"Date"},
+	"getUTCFullYear": {"Date"}, "getUTCMonth": {"Date"}, "getUTCDate": {"Date"}, "getUTCDay": {"Date"}, "getUTCHours": {"Date"},
 }
 
 func (c *compiler) call(n *ast.CallExpression) expression {
@@ -66,6 +69,30 @@ func (c *compiler) pureFunction(callee ast.Expression) (root *ast.Identifier, me
 	}
 	name := strings.TrimSuffix(root.Name.String()+"."+member, ".")
 	return root, member, slices.Contains(pureFunctions, name) || root.Name == "Math" && member != "random"
+}
+
+// MakesDate reports whether an expression is new Date(value).
+func MakesDate(n *ast.NewExpression) bool {
+	class, ok := n.Callee.(*ast.Identifier)
+	if !ok || class.Name != "Date" || len(n.ArgumentList) != 1 {
+		return false
+	}
+	_, spread := n.ArgumentList[0].(*ast.SpreadElement)
+	return !spread
+}
+
+func (c *compiler) newDate(n *ast.NewExpression) expression {
+	if !MakesDate(n) {
+		return c.refuse()
+	}
+	class, argument := c.expression(n.Callee), c.expression(n.ArgumentList[0])
+	return func(f *frame) value {
+		made := dates.New(class(f).boxed, f.box(argument(f)))
+		if made == nil {
+			giveUp()
+		}
+		return value{boxed: made}
+	}
 }
 
 // callSite keeps what one call found out the last time.

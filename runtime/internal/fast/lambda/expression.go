@@ -48,6 +48,8 @@ func (c *compiler) expression(node ast.Expression) expression {
 		return c.computedMember(n)
 	case *ast.CallExpression:
 		return c.call(n)
+	case *ast.NewExpression:
+		return c.newDate(n)
 	case *ast.Optional:
 		return replacing(c.expression(n.Expression), value.nullish, skipped)
 	case *ast.OptionalChain:

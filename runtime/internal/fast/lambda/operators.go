@@ -34,13 +34,13 @@ func (c *compiler) binary(n *ast.BinaryExpression) expression {
 		}
 	}
 	arithmetic := func(operate func(a, b float64) float64) expression {
-		return func(f *frame) value { return number(operate(left(f).toNumber(), right(f).toNumber())) }
+		return func(f *frame) value { return number(operate(f.timeOrNumber(left(f)), f.timeOrNumber(right(f)))) }
 	}
 	equality := func(equal func(*frame, value, value) bool, wanted bool) expression {
 		return func(f *frame) value { return f.boolean(equal(f, left(f), right(f)) == wanted) }
 	}
 	order := func(holds func(a, b float64) bool) expression {
-		return func(f *frame) value { return f.boolean(holds(ranks(left(f), right(f)))) }
+		return func(f *frame) value { return f.boolean(holds(f.ranks(left(f), right(f)))) }
 	}
 	switch n.Operator {
 	case token.LOGICAL_OR:
@@ -106,11 +106,27 @@ func (f *frame) looselyEqual(a, b value) bool {
 }
 
 // ranks returns numbers that compare as two values do.
-func ranks(a, b value) (float64, float64) {
+func (f *frame) ranks(a, b value) (float64, float64) {
 	if first, ok := a.boxed.(goja.String); ok {
 		if second, ok := b.boxed.(goja.String); ok {
 			return float64(text.Compare(first, second)), 0
 		}
 	}
-	return a.toNumber(), b.toNumber()
+	return f.timeOrNumber(a), f.timeOrNumber(b)
+}
+
+// timeOrNumber also takes a Date, as every operator but + does.
+func (f *frame) timeOrNumber(v value) float64 {
+	date, isObject := v.boxed.(*goja.Object)
+	if !isObject {
+		return v.toNumber()
+	}
+	if f.getTime == nil {
+		f.dates = f.Prototype("Date")
+		f.getTime = callable(f.dates.Get("getTime"))
+	}
+	if date.Prototype() != f.dates {
+		giveUp()
+	}
+	return f.getTime(goja.FunctionCall{This: date}).ToFloat()
 }

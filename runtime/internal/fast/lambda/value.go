@@ -30,6 +30,9 @@ type frame struct {
 	slots   []value
 	yes, no value
 	arrays  *goja.Object // Array.prototype
+	// These two are looked up at the first Date.
+	dates   *goja.Object
+	getTime realm.Native
 }
 
 var (
