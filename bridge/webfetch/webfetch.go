@@ -4,12 +4,12 @@ package webfetch
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"mime"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -93,23 +93,13 @@ func convert(ctx context.Context, body []byte, contentType string, page *url.URL
 	if err != nil {
 		return "", err
 	}
+	if cost(document, 0, 0) > maxCost {
+		return "", errors.New("the page's lists or tables are too large to convert: use fetch()")
+	}
 	markdown, err := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(),
 		// Padded cells cost tokens, and one wide cell would multiply the size of its table.
 		table.NewTablePlugin(table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal), table.WithNewlineBehavior(table.NewlineBehaviorPreserve)),
-	)).ConvertNode(boundSpans(document), converter.WithDomain(page.String()), converter.WithContext(ctx))
+	)).ConvertNode(document, converter.WithDomain(page.String()), converter.WithContext(ctx))
 	return string(markdown), err
-}
-
-// boundSpans keeps a few bytes of colspan and rowspan from making millions of cells.
-func boundSpans(document *html.Node) *html.Node {
-	const most = 20
-	for node := range document.Descendants() {
-		for i, attribute := range node.Attr {
-			if span, _ := strconv.Atoi(attribute.Val); span > most && (attribute.Key == "colspan" || attribute.Key == "rowspan") {
-				node.Attr[i].Val = strconv.Itoa(most)
-			}
-		}
-	}
-	return document
 }

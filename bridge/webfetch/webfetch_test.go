@@ -23,6 +23,8 @@ func TestWebFetch(t *testing.T) {
 		{"image/png", "\x89PNG\r\n\x1a\n", "error: the answer is image/png"},
 		{"text/html", strings.Repeat("x", 8<<20+1), "error: the page is larger"},
 		{"text/html", strings.Repeat("<div>", 10_000), "error: "},
+		{"text/html", `<table><tr><td colspan="99999" rowspan="99999">`, "error: the page's lists or tables"},
+		{"text/html", strings.Repeat("<blockquote>", 400) + strings.Repeat("<p>x", 1000), "error: the page's lists or tables"},
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch i, err := strconv.Atoi(r.URL.Path[1:]); {

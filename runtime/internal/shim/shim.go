@@ -7,6 +7,7 @@ package shim
 
 import (
 	"embed"
+	"path"
 	"sync"
 
 	"github.com/dop251/goja"
@@ -17,12 +18,14 @@ import (
 // Library lists the built-ins.
 var Library = &realm.Library{
 	Globals: map[string]realm.Loader{
-		"process":  export("process", "process"),
-		"fetch":    export("fetch", "fetch"),
-		"Request":  export("fetch", "Request"),
-		"Response": export("fetch", "Response"),
-		"Headers":  export("headers", "Headers"),
-		"FormData": export("headers", "FormData"),
+		"process":    export("process", "process"),
+		"__dirname":  func(r *realm.Realm) goja.Value { return r.ToValue(workingDir(r)) },
+		"__filename": func(r *realm.Realm) goja.Value { return r.ToValue(path.Join(workingDir(r), "program.js")) },
+		"fetch":      export("fetch", "fetch"),
+		"Request":    export("fetch", "Request"),
+		"Response":   export("fetch", "Response"),
+		"Headers":    export("headers", "Headers"),
+		"FormData":   export("headers", "FormData"),
 	},
 	Modules: map[string]realm.Loader{
 		"fs":                export("fs", ""),
@@ -35,6 +38,10 @@ var Library = &realm.Library{
 		"stream/consumers":  export("stream", "consumers"),
 		"stream/promises":   export("stream", "promises"),
 	},
+}
+
+func workingDir(r *realm.Realm) string {
+	return realm.Callable(export("common", "cwd")(r))(goja.FunctionCall{This: goja.Undefined()}).String()
 }
 
 //go:embed js

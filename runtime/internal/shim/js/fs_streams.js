@@ -72,7 +72,7 @@
     }
   }
 
-  const LARGEST_WRITE = 1 << 20;
+  const LARGEST_WRITE = 16 << 20;
 
   class WriteStream extends load("writable") {
     #file;

@@ -73,11 +73,12 @@
       this.emit("close");
     }
 
-    // next runs for each line of files that have millions, so it does little.
+    // next runs for each line of files that have millions, so it does little. It gives a line
+    // that is at hand without a promise, which await takes just as well and in half the time.
     [Symbol.asyncIterator]() {
       let lines = [];
       let at = 0;
-      const next = () => (at < lines.length ? Promise.resolve({ value: lines[at++], done: false }) : nextBatch());
+      const next = () => (at < lines.length ? { value: lines[at++], done: false } : nextBatch());
       const nextBatch = () => {
         if (this.#batches.length > 0) {
           [lines, at] = [this.#batches.shift(), 0];
