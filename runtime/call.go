@@ -53,16 +53,20 @@ func (r *run) call(ctx context.Context, req *request) realm.Answer {
 		return refusal(KindTool, "%s is only declared here, and cannot be called", req.label)
 	}
 	index := r.logCall(req)
-	reply, err := invoke(ctx, tool, req.Data)
+	reply, err := r.invokeInSpan(ctx, req)
 	if err == nil {
 		r.catalog.learned.learn(r.caller, tool, reply)
 	}
-	r.endCall(index, req, reply, err, err != nil && (ctx.Err() != nil || errors.Is(err, ErrOutcomeUnknown)))
+	r.endCall(index, req, reply, err, outcomeUnknown(ctx, err))
 
 	if err != nil && (req.Op != wire.OpCallRaw || reply.Raw == nil) {
 		return refusal(KindTool, "%v", err)
 	}
 	return reply.answer(req.Op)
+}
+
+func outcomeUnknown(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || errors.Is(err, ErrOutcomeUnknown))
 }
 
 func (r Reply) answer(op string) realm.Answer {

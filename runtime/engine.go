@@ -13,6 +13,7 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/thlib/go-timezone-local/tzlocal"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/codemode/codemode/runtime/internal/pool"
 	"github.com/codemode/codemode/runtime/internal/sandbox"
@@ -39,6 +40,7 @@ type Engine struct {
 	zone    string
 	logger  *slog.Logger
 	logData bool
+	tracing trace.TracerProvider
 	pool    *pool.Pool
 
 	approver       Approver
@@ -58,7 +60,7 @@ func New(options *Options) (*Engine, error) {
 	o := *cmp.Or(options, &Options{})
 	e := &Engine{catalog: o.Catalog, store: o.Store, logger: o.Logger, logData: o.LogData, running: map[*job]struct{}{}}
 	e.approver, e.approveWrites, e.journalLife = o.Approver, o.ApproveWrites, cmp.Or(o.JournalLife, defaultJournalLife)
-	e.approveEffects = o.ApproveEffects
+	e.approveEffects, e.tracing = o.ApproveEffects, o.TracerProvider
 	if e.store == nil {
 		e.store = NewMemoryStore(defaultStoreBytes)
 	}
@@ -137,6 +139,10 @@ func machineMemory() int64 {
 // Catalog returns the engine's tools.
 func (e *Engine) Catalog() *Catalog { return e.catalog }
 
+// Store returns the engine's store, where a server around it can keep what has to outlive a request.
+// The engine's own names begin with "journal/" and "value/".
+func (e *Engine) Store() Store { return e.store }
+
 // ReadOnly reports whether no program can write, as the catalog is now. A server
 // that is connecting or unavailable may yet bring writes, so it makes the answer false.
 func (e *Engine) ReadOnly() bool {
@@ -155,12 +161,12 @@ func (e *Engine) ReadOnly() bool {
 //
 // A handler may call Run. With the context that it was given, it gets a worker
 // even when all are taken.
-func (e *Engine) Run(ctx context.Context, source string, options ...RunOption) (*Result, error) {
-	j, err := e.newJob(ctx, options)
+func (e *Engine) Run(ctx context.Context, source string, options ...RunOption) (result *Result, err error) {
+	j, err := e.newJob(ctx, "codemode run", options)
 	if err != nil {
 		return nil, err
 	}
-	defer j.close()
+	defer func() { j.close(result, err) }()
 	j.history = newHistory(source, e.zone, j.keepJournal || j.mayPause())
 	if j.playback != nil {
 		if err := j.rewindTo(j.playback); err != nil {

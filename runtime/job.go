@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"github.com/codemode/codemode/fsshim"
 )
 
@@ -21,6 +23,7 @@ type job struct {
 	admitted bool
 	files    *fsshim.View
 	packages *bundles
+	tracer   trace.Tracer // nil if nobody is tracing
 	fetches  atomic.Int64
 
 	history *history
@@ -30,7 +33,7 @@ type job struct {
 
 type nestingKey struct{}
 
-func (e *Engine) newJob(ctx context.Context, options []RunOption) (*job, error) {
+func (e *Engine) newJob(ctx context.Context, spanName string, options []RunOption) (*job, error) {
 	j := &job{engine: e, runSettings: runSettings{catalog: e.catalog, approver: e.approver}}
 	for _, option := range options {
 		option(&j.runSettings)
@@ -42,6 +45,7 @@ func (e *Engine) newJob(ctx context.Context, options []RunOption) (*job, error) 
 	if j.catalog == nil {
 		return nil, errors.New("WithCatalog needs a catalog")
 	}
+	ctx = j.startSpan(ctx, spanName)
 	j.nesting, _ = ctx.Value(nestingKey{}).(int)
 	j.files, j.packages = e.mounts.NewView(e.fileQuota), e.packages
 	j.ctx, j.abort = context.WithCancelCause(fsshim.NewContext(context.WithValue(ctx, nestingKey{}, j.nesting+1), j.files))
@@ -51,7 +55,8 @@ func (e *Engine) newJob(ctx context.Context, options []RunOption) (*job, error) 
 	return j, nil
 }
 
-func (j *job) close() {
+func (j *job) close(result *Result, err error) {
+	j.endSpan(result, err)
 	j.abort(nil)
 	_ = j.files.Close() // A scratch folder that cannot be removed is no reason to fail the run.
 	j.engine.dismiss(j)

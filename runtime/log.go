@@ -22,12 +22,7 @@ func (e *Engine) logCall(r *run, call Call, reply Reply) {
 	if e.logger == nil {
 		return
 	}
-	outcome := "ok"
-	if call.Unknown {
-		outcome = "unknown"
-	} else if call.Error != "" {
-		outcome = "error"
-	}
+	outcome := callOutcome(call.Error != "", call.Unknown)
 	attrs := []slog.Attr{
 		slog.String("tool", call.Tool), slog.Bool("write", call.Write), slog.String("outcome", outcome),
 		slog.Int("bytes", call.Bytes), slog.Duration("duration", call.Duration),
@@ -38,8 +33,21 @@ func (e *Engine) logCall(r *run, call Call, reply Reply) {
 	e.log(r, "call", attrs)
 }
 
+func callOutcome(failed, unknown bool) string {
+	switch {
+	case unknown:
+		return "unknown"
+	case failed:
+		return "error"
+	}
+	return "ok"
+}
+
+// shortID tells runs apart in logs and spans, and is too little to resume one with.
+func (h *history) shortID() string { return h.id[:8] }
+
 func (e *Engine) log(r *run, message string, attrs []slog.Attr) {
-	who := []slog.Attr{slog.String("run", r.history.id[:8])}
+	who := []slog.Attr{slog.String("run", r.history.shortID())}
 	if r.caller != "" {
 		who = append(who, slog.String("caller", r.caller))
 	}

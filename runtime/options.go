@@ -4,6 +4,8 @@ import (
 	"log/slog"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"github.com/codemode/codemode/fsshim"
 )
 
@@ -45,6 +47,9 @@ type Options struct {
 	Logger *slog.Logger
 	// LogData adds programs, arguments, results and error messages to those lines.
 	LogData bool
+	// TracerProvider gets a span for each run and each tool call, which hold no such data. A handler finds its
+	// call's span in its context. Default: the provider of the span in Run's context, if that is recording.
+	TracerProvider trace.TracerProvider
 
 	// Workers bounds the programs that run at once. Default: 256.
 	Workers int

@@ -74,12 +74,12 @@ const resumePoll = 50 * time.Millisecond
 // A pause is resumed once. Resuming it again, at the same time or later, gives
 // the same outcome and ignores the answers. If the process that resumed it has
 // died, Resume takes over; a write that was then under way fails the run as unknown.
-func (e *Engine) Resume(ctx context.Context, id string, answers []Answer, options ...RunOption) (*Result, error) {
-	j, err := e.newJob(ctx, options)
+func (e *Engine) Resume(ctx context.Context, id string, answers []Answer, options ...RunOption) (result *Result, err error) {
+	j, err := e.newJob(ctx, "codemode resume", options)
 	if err != nil {
 		return nil, err
 	}
-	defer j.close()
+	defer func() { j.close(result, err) }()
 	runID, _, _ := strings.Cut(id, "-")
 	s, err := e.load(j.ctx, j.caller, runID)
 	for ; err == nil; err = s.catchUp(j.ctx) {

@@ -60,6 +60,7 @@ in --tokens, or else the one that the server makes and prints. Each token is a c
 			if err := setup.openEngine(ctx); err != nil {
 				return err
 			}
+			go setup.checkStore(ctx, logger)
 			options.Direct, options.Logger, options.LogData = setup.client, logger, log.data
 			gateway := mcpserver.New(setup.engine, version(), &options)
 			defer gateway.Close()

@@ -14,6 +14,8 @@ import (
 	"github.com/codemode/codemode/bridge/demo"
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/bridge/mcpconfig"
+	"github.com/codemode/codemode/bridge/redisstore"
+	"github.com/codemode/codemode/bridge/telemetry"
 	"github.com/codemode/codemode/runtime"
 )
 
@@ -26,6 +28,7 @@ type setup struct {
 	readOnly     bool
 	stateDir     string
 	shims        shimFlags
+	storeURL     string
 
 	// A command may fill these in before it opens anything.
 	options       runtime.Options
@@ -35,6 +38,8 @@ type setup struct {
 	catalog *runtime.Catalog
 	client  *mcpclient.Client // nil without --config
 	engine  *runtime.Engine
+	redis   *redisstore.Store   // nil without --store
+	tracing *telemetry.Provider // nil without the OTEL variables
 }
 
 func (s *setup) register(cmd *cobra.Command) {
@@ -43,6 +48,7 @@ func (s *setup) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&s.catalogPaths, "catalog", nil, "declare the tools of a saved tools/list `FILE`, which cannot be called (repeatable)")
 	flags.BoolVar(&s.demo, "demo", false, "add sample tools: a team and its expenses")
 	s.shims.register(flags)
+	flags.StringVar(&s.storeURL, "store", "", "share stored values and journals through Redis or Valkey at this `URL` (or "+storeVariable+")")
 	flags.BoolVar(&s.readOnly, "read-only", false, "deny every write")
 	flags.Func("approve", "with `writes`, ask a person before every write", func(what string) error {
 		if s.options.ApproveWrites = what == "writes"; !s.options.ApproveWrites {
@@ -185,11 +191,10 @@ func (s *setup) openEngine(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if s.stateDir == "" {
-		warn("there is no home folder, so stored values end with this process: give --state FOLDER to keep them")
-	} else if s.options.Store, err = runtime.NewFileStore(filepath.Join(s.stateDir, "store")); err != nil {
+	if err := s.openStore(); err != nil {
 		return err
 	}
+	s.startTracing()
 	s.engine, err = runtime.New(&s.options)
 	return err
 }
@@ -212,5 +217,11 @@ func (s *setup) close() {
 	}
 	if s.client != nil {
 		_ = s.client.Close()
+	}
+	if s.redis != nil {
+		_ = s.redis.Close()
+	}
+	if s.tracing != nil {
+		s.tracing.Close()
 	}
 }
