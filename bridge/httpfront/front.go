@@ -20,6 +20,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"go.opentelemetry.io/otel/propagation"
 )
 
 // Defaults of [Options].
@@ -103,7 +105,7 @@ func (f *Front) Address() string { return f.listener.Addr().String() }
 // When the front stops it calls drain, which may be nil, and goes on serving until that returns: work under
 // way may need further requests to finish. The drain's context ends with the grace period.
 func (f *Front) Handle(pattern string, handler http.Handler, drain func(context.Context)) {
-	f.mux.Handle(pattern, refuseOtherOrigins(f.admit(f.boundBody(handler))))
+	f.mux.Handle(pattern, refuseOtherOrigins(f.admit(f.boundBody(joinTrace(handler)))))
 	if drain != nil {
 		f.drains = append(f.drains, drain)
 	}
@@ -162,6 +164,13 @@ func (f *Front) boundBody(next http.Handler) http.Handler {
 			return
 		}
 		bounded.ServeHTTP(w, r)
+	})
+}
+
+// joinTrace makes the spans of a request part of the trace that its traceparent header names.
+func joinTrace(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		next.ServeHTTP(w, r.WithContext(propagation.TraceContext{}.Extract(r.Context(), propagation.HeaderCarrier(r.Header))))
 	})
 }
 

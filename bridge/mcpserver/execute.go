@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -23,18 +24,13 @@ func (g *Gateway) execute(ctx context.Context, req *mcp.CallToolRequest) *mcp.Ca
 	}
 	caller := callerOf(req)
 	if args.Wait != "" {
-		j := g.jobs.find(caller, executeName, args.Wait)
-		if j == nil {
-			return failure(fmt.Sprintf("no run has the id %.40q. Results are kept for an hour, and are lost when the gateway restarts. "+
-				"If the run made writes, check them before you run it again.", args.Wait))
-		}
-		return g.follow(ctx, req, j, 0)
+		return g.wait(ctx, req, args.Wait)
 	}
 
 	// A client that gives up on a call often sends the same one again, before the model could read any note.
-	source := sha256.Sum256([]byte(args.Code))
-	if note := g.jobs.takeNoteOn(ctx, caller, source); note != "" {
-		return failure("the program was not run, because it would repeat writes.\n" + note +
+	source := fmt.Sprintf("%x", sha256.Sum256([]byte(args.Code)))
+	if notes := g.takeNotes(ctx, req, 1, source); notes != nil {
+		return failure("the program was not run, because it would repeat writes.\n" + notes[0] +
 			"\nSend a program that does only what is left, or the same one once more to repeat them.")
 	}
 	j := newJob(req)
@@ -48,6 +44,18 @@ func (g *Gateway) execute(ctx context.Context, req *mcp.CallToolRequest) *mcp.Ca
 		j.settleWrites(result.Writes)
 		return runResult(result, err)
 	})
+}
+
+func (g *Gateway) wait(ctx context.Context, req *mcp.CallToolRequest, id string) *mcp.CallToolResult {
+	result, err := g.rejoin(ctx, req, id, 0)
+	switch {
+	case errors.Is(err, errNoJob):
+		return failure(fmt.Sprintf("no run has the id %.40q. Results are kept for an hour. "+
+			"If the run made writes, check them before you run it again.", id))
+	case err != nil:
+		return failure(fmt.Sprintf("the run could not be looked up: %v. Do not send the program again: wait once more, shortly.", err))
+	}
+	return result
 }
 
 // runResult has no structuredContent: where there is some, a client may drop the text and the images.

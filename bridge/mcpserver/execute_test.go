@@ -71,7 +71,7 @@ func TestKeptResultsAreBounded(t *testing.T) {
 		table.add(jobs[i])
 		table.leave(jobs[i], handedOff)
 		if i > 0 { // The oldest is still running.
-			table.finish(jobs[i])
+			table.finish(jobs[i], func() {})
 		}
 	}
 	for i, want := range []bool{true, false, true} {

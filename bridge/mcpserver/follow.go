@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"go.opentelemetry.io/otel/propagation"
 
 	"github.com/codemode/codemode/bridge/mcpclient"
 )
@@ -33,7 +34,7 @@ func (g *Gateway) withNotes(handle handler) mcp.ToolHandler {
 		if result.InputRequests != nil || result.StructuredContent != nil || g.connection(req).Err() != nil {
 			return result, nil
 		}
-		if notes := g.jobs.takeNotes(ctx, callerOf(req), maxNotes, func(*job) bool { return true }); len(notes) > 0 {
+		if notes := g.takeNotes(ctx, req, maxNotes, ""); len(notes) > 0 {
 			result.Content = slices.Concat(textResult(strings.Join(notes, "\n\n")+"\n\n").Content, result.Content)
 		}
 		return result, nil
@@ -52,14 +53,18 @@ func (g *Gateway) begin(ctx context.Context, req *mcp.CallToolRequest, j *job, w
 		}
 		return j.ask(ctx, params)
 	}
-	working, cancel := context.WithCancelCause(mcpclient.WithFront(context.WithoutCancel(ctx), front))
+	working, cancel := context.WithCancelCause(mcpclient.WithFront(context.WithoutCancel(withTraceOf(ctx, req)), front))
 	j.cancel = cancel
 	if !g.jobs.add(j) {
 		cancel(nil)
 		return failure("nothing was run, because " + errStopping.Error() + ". Try again shortly.")
 	}
 	go func() {
-		defer g.jobs.finish(j)
+		defer g.jobs.finish(j, func() {
+			if j.shared.Load() {
+				_ = g.share(j) // If that fails, the result stays in the table.
+			}
+		})
 		defer cancel(nil)
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -71,6 +76,19 @@ func (g *Gateway) begin(ctx context.Context, req *mcp.CallToolRequest, j *job, w
 	return g.follow(ctx, req, j, 0)
 }
 
+// withTraceOf makes a job's spans part of the client's trace, which the request's _meta or its HTTP headers name.
+func withTraceOf(ctx context.Context, req *mcp.CallToolRequest) context.Context {
+	var w3c propagation.TraceContext
+	if overHTTP(req) {
+		ctx = w3c.Extract(ctx, propagation.HeaderCarrier(req.Extra.Header))
+	}
+	meta := propagation.MapCarrier{}
+	for _, field := range w3c.Fields() {
+		meta[field], _ = req.Params.Meta[field].(string)
+	}
+	return w3c.Extract(ctx, meta)
+}
+
 // follow relays a job's progress and questions until there is something to answer the request with.
 // round counts the questions that the client has already answered by sending this call again.
 func (g *Gateway) follow(ctx context.Context, req *mcp.CallToolRequest, j *job, round int) *mcp.CallToolResult {
@@ -78,19 +96,18 @@ func (g *Gateway) follow(ctx context.Context, req *mcp.CallToolRequest, j *job, 
 	result, state := g.await(ctx, connection.Done(), req, j, round)
 	switch {
 	case ctx.Err() != nil:
-		g.jobs.leave(j, cancelled)
+		g.leave(req, j, cancelled)
 	case connection.Err() != nil:
-		g.jobs.leave(j, unanswered)
+		g.leave(req, j, unanswered)
 		// Some clients hang up first and cancel afterwards, which only a handler that is still there can hear.
 		select {
 		case <-j.done:
 		case <-ctx.Done():
-			if g.jobs.find(j.caller, j.tool, j.id) != nil {
-				g.jobs.leave(j, cancelled)
-			}
+			g.jobs.join(j)
+			g.leave(req, j, cancelled)
 		}
 	default:
-		g.jobs.leave(j, state)
+		g.leave(req, j, state)
 		if state == handedOff {
 			g.log(j, "handed off", "id", j.id)
 		}

@@ -9,6 +9,7 @@
 //
 // A run belongs to the gateway and not to the request that began it. So it can outlast a client's time limit
 // and a question to the user, and the model hears of its writes even when its result reaches nobody.
+// Gateways whose engines share a store can serve each other's runs.
 package mcpserver
 
 import (
@@ -56,10 +57,11 @@ type Options struct {
 // A Gateway serves one engine. Callers are told apart by the UserID of the request's [auth.TokenInfo]; requests
 // without one are all the caller "". Its methods are safe for concurrent use.
 type Gateway struct {
-	server  *mcp.Server
-	engine  *runtime.Engine
-	options Options
-	jobs    jobTable
+	server   *mcp.Server
+	engine   *runtime.Engine
+	options  Options
+	jobs     jobTable
+	ownNotes runtime.Store // the notes that other gateways must not or cannot have
 
 	settleBy time.Time       // the end of StartupWait
 	stopped  context.Context // ends when no job is left
@@ -96,7 +98,7 @@ func toolsOnly(next mcp.MethodHandler) mcp.MethodHandler {
 // Add puts execute, search and the direct tools on server, and keeps them in step with the engine's catalog
 // until the gateway is closed. They replace tools of the same names.
 func Add(server *mcp.Server, engine *runtime.Engine, options *Options) *Gateway {
-	g := &Gateway{server: server, engine: engine, names: directNames{}}
+	g := &Gateway{server: server, engine: engine, names: directNames{}, ownNotes: runtime.NewMemoryStore(ownNotebookBytes)}
 	if options != nil {
 		g.options = *options
 	}

@@ -69,6 +69,10 @@ func newRig(t *testing.T, w way, options *Options) *rig {
 
 // newRigWithGrace treats zero as no grace at all.
 func newRigWithGrace(t *testing.T, w way, options *Options, grace time.Duration) *rig {
+	return newRigOnStore(t, w, options, grace, nil)
+}
+
+func newRigOnStore(t *testing.T, w way, options *Options, grace time.Duration, store runtime.Store) *rig {
 	r := &rig{t: t, way: w, grace: max(grace, 1), held: make(chan struct{}, 100), dropped: make(chan struct{}, 100), release: make(chan struct{})}
 	pay := runtime.Tool{Name: "pay", Description: "Pay an invoice.", Call: func(context.Context, json.RawMessage) (runtime.Reply, error) {
 		r.payments.Add(1)
@@ -86,6 +90,7 @@ func newRigWithGrace(t *testing.T, w way, options *Options, grace time.Duration)
 	}}
 	r.engine = newEngine(t, &runtime.Options{
 		Tools:  []runtime.Tool{pay, hold},
+		Store:  store,
 		Mounts: []fsshim.Mount{{Host: t.TempDir(), Guest: "/out", Writable: true}},
 	})
 	behind, err := mcpclient.Connect(t.Context(), r.engine.Catalog(), &mcpconfig.Config{Policy: mcpconfig.Policy{

@@ -3,10 +3,10 @@ package mcpserver
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -17,7 +17,7 @@ import (
 // A job is a run or a direct call. Requests follow it, one after another, until one of them gets its result.
 type job struct {
 	id, caller, tool string
-	source           [sha256.Size]byte // a digest of a run's program
+	source           string // a digest of a run's program
 	began            time.Time
 	cancel           context.CancelCauseFunc
 	progress         chan progress
@@ -30,6 +30,11 @@ type job struct {
 	writes    []runtime.Call
 	questions []*question
 	keys      map[string]bool // of every question so far
+
+	elsewhere bool        // it is a mirror of a job in the store
+	shared    atomic.Bool // it has outlived a request, and belongs in the store
+	saving    sync.Mutex
+	saved     []byte // its record there
 
 	// The rest is guarded by the jobTable's lock.
 	state     jobState
@@ -97,12 +102,6 @@ func (j *job) hasWrites() bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return len(j.writes) > 0
-}
-
-func (j *job) describeWrites() string {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return runtime.DescribeWrites(j.writes)
 }
 
 // status is how far a run has come.

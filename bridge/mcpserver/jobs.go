@@ -2,9 +2,7 @@ package mcpserver
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -13,12 +11,8 @@ import (
 const (
 	// keepFor is how long a finished job stays for a wait or a note.
 	keepFor = time.Hour
-	// maxKept bounds one caller's finished jobs. Past it the oldest goes.
+	// maxKept bounds one caller's notes, and its finished jobs that are not in the store. Past it the oldest goes.
 	maxKept = 256
-	// maxNotes bounds the notes on one result. The others go on later ones.
-	maxNotes = 3
-	// noteWait bounds the wait for a cancelled run to give its account.
-	noteWait = 5 * time.Second
 )
 
 var (
@@ -36,7 +30,8 @@ const (
 	delivered                  // The model has the result.
 )
 
-// A jobTable holds the jobs that are running or that their callers may still need. The zero value is ready.
+// A jobTable holds the jobs that are running here, and those that their callers may still need and the store
+// does not have. The zero value is ready.
 type jobTable struct {
 	mu       sync.Mutex
 	byCaller map[string][]*job // oldest first
@@ -60,48 +55,74 @@ func (t *jobTable) add(j *job) bool {
 	return true
 }
 
-// find returns the caller's job with that id, or nil. Whoever gets a job from add or find must leave it.
+// find returns the caller's job with that id, or nil. Whoever gets a job from add or find, or joins one, must leave it.
 func (t *jobTable) find(caller, tool, id string) *job {
+	j := t.peek(caller, tool, id)
+	if j != nil {
+		t.join(j)
+	}
+	return j
+}
+
+// peek is find for someone who will not follow the job.
+func (t *jobTable) peek(caller, tool, id string) *job {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, j := range t.byCaller[caller] {
 		if j.id == id && j.tool == tool {
-			j.followers++
 			return j
 		}
 	}
 	return nil
 }
 
-// leave records how a request that followed j has ended. The last one to leave decides whether j is cancelled.
-func (t *jobTable) leave(j *job, state jobState) {
+func (t *jobTable) join(j *job) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	j.followers++
+}
+
+// leave returns the job's state after a request has ended in this way, and whether no other follows it.
+func (t *jobTable) leave(j *job, how jobState) (state jobState, last bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	j.followers--
-	switch {
-	case state == cancelled && j.followers > 0:
-		return
-	case state == cancelled:
-		j.state = cancelled
-		j.cancel(errCancelled)
-	case j.state != handedOff: // Once the model has the id, it may ask for the result again.
-		j.state = state
+	last = j.followers == 0
+	// Once the model has the id, it may ask for the result again.
+	if how == cancelled && last || how != cancelled && j.state != handedOff {
+		j.state = how
 	}
 	t.tidy(j)
+	return j.state, last
 }
 
-// finish marks the end of a job's work.
-func (t *jobTable) finish(j *job) {
+// noteHandOff records that the model has the job's id.
+func (t *jobTable) noteHandOff(j *job) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	j.state = handedOff
+}
+
+// finish marks the end of a job's work. A drain waits for afterwards too.
+func (t *jobTable) finish(j *job, afterwards func()) {
+	defer t.running.Done()
+	t.mu.Lock()
 	close(j.done)
-	t.running.Done()
 	t.tidy(j)
+	t.mu.Unlock()
+	afterwards()
+}
+
+// drop forgets a finished job. Its followers still get the result.
+func (t *jobTable) drop(j *job) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.remove(j)
 }
 
 // tidy drops a job that nobody can need any more, and lets one that is kept expire.
 func (t *jobTable) tidy(j *job) {
-	if j.followers > 0 || !j.finished() {
+	if j.followers > 0 || !j.finished() || !slices.Contains(t.byCaller[j.caller], j) {
 		return
 	}
 	if j.state == delivered || j.state == cancelled && !j.hasWrites() {
@@ -111,11 +132,7 @@ func (t *jobTable) tidy(j *job) {
 	if j.expiry != nil {
 		return
 	}
-	j.expiry = time.AfterFunc(keepFor, func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.remove(j)
-	})
+	j.expiry = time.AfterFunc(keepFor, func() { t.drop(j) })
 	kept := slices.DeleteFunc(slices.Clone(t.byCaller[j.caller]), func(j *job) bool { return j.expiry == nil })
 	if len(kept) > maxKept {
 		t.remove(kept[0])
@@ -149,61 +166,4 @@ func (t *jobTable) drain(ctx context.Context) {
 		}
 	})()
 	t.running.Wait()
-}
-
-// takeNoteOn is takeNotes for the runs of one program that have ended without the model's knowledge.
-func (t *jobTable) takeNoteOn(ctx context.Context, caller string, source [sha256.Size]byte) string {
-	notes := t.takeNotes(ctx, caller, 1, func(j *job) bool { return j.source == source })
-	if len(notes) == 0 {
-		return ""
-	}
-	return notes[0]
-}
-
-// takeNotes describes, once each, up to limit of the caller's runs whose writes the model has not heard of.
-func (t *jobTable) takeNotes(ctx context.Context, caller string, limit int, match func(*job) bool) []string {
-	untold := func(j *job) bool {
-		return j.isRun() && j.followers == 0 && (j.state == cancelled || j.state == unanswered) && match(j)
-	}
-	t.mu.Lock()
-	var stopping []*job
-	for _, j := range t.byCaller[caller] {
-		if untold(j) && j.state == cancelled && !j.finished() {
-			stopping = append(stopping, j)
-		}
-	}
-	t.mu.Unlock()
-	if len(stopping) > 0 {
-		waiting, cancel := context.WithTimeout(ctx, noteWait)
-		defer cancel()
-		for _, j := range stopping {
-			select {
-			case <-j.done:
-			case <-waiting.Done():
-			}
-		}
-	}
-
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	var notes []string
-	var told []*job
-	for _, j := range t.byCaller[caller] {
-		if len(notes) == limit || ctx.Err() != nil || !untold(j) || !j.hasWrites() {
-			continue
-		}
-		switch {
-		case j.state == unanswered:
-			j.state = handedOff
-			notes = append(notes, fmt.Sprintf("Note: you have not had the result of an earlier program. "+
-				"To get it, call execute with {\"wait\":%q}.\n%s", j.id, j.describeWrites()))
-		case j.finished():
-			told = append(told, j)
-			notes = append(notes, "Note: an earlier program was cancelled.\n"+j.describeWrites())
-		}
-	}
-	for _, j := range told {
-		t.remove(j)
-	}
-	return notes
 }

@@ -73,10 +73,7 @@ func (j *job) ask(ctx context.Context, params *mcp.ElicitParams) (*mcp.ElicitRes
 	j.questions = append(j.questions, q)
 	j.mu.Unlock()
 	defer j.closeQuestion(q)
-	select {
-	case j.asked <- struct{}{}:
-	default:
-	}
+	j.signalQuestion()
 
 	select {
 	case a := <-q.reply:
@@ -85,6 +82,13 @@ func (j *job) ask(ctx context.Context, params *mcp.ElicitParams) (*mcp.ElicitRes
 		return nil, errors.New("the call ended before the user answered")
 	case <-ctx.Done():
 		return nil, fmt.Errorf("the user did not answer: %w", context.Cause(ctx))
+	}
+}
+
+func (j *job) signalQuestion() {
+	select {
+	case j.asked <- struct{}{}:
+	default:
 	}
 }
 
@@ -104,15 +108,22 @@ func (j *job) unusedKey(wanted string) string {
 
 // openQuestions hands out the answers that a request has brought, and returns the questions that are left.
 func (j *job) openQuestions(answers mcp.InputResponseMap) []*question {
+	return j.settleQuestions(func(key string) (answer, bool) {
+		result, answered := answers[key].(*mcp.ElicitResult)
+		return answer{result: result}, answered
+	})
+}
+
+func (j *job) settleQuestions(answerTo func(key string) (answer, bool)) (open []*question) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.finished() {
 		return nil
 	}
 	j.questions = slices.DeleteFunc(j.questions, func(q *question) bool {
-		result, answered := answers[q.key].(*mcp.ElicitResult)
+		a, answered := answerTo(q.key)
 		if answered {
-			q.answer(answer{result: result})
+			q.answer(a)
 		}
 		return answered
 	})
@@ -154,13 +165,14 @@ func askByResult(j *job, open []*question, round int) *mcp.CallToolResult {
 // client, and can only name a job of the same caller and tool.
 func (g *Gateway) resume(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	id, count, _ := strings.Cut(req.Params.RequestState, ".")
-	var j *job
-	round, err := strconv.Atoi(count)
-	if err == nil {
-		j = g.jobs.find(callerOf(req), req.Params.Name, id)
+	round, _ := strconv.Atoi(count)
+	var result *mcp.CallToolResult
+	err := errNoJob
+	if round > 0 {
+		result, err = g.rejoin(ctx, req, id, round)
 	}
-	if j == nil {
+	if errors.Is(err, errNoJob) {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "requestState names no call that waits for an answer: it may have ended or expired"}
 	}
-	return g.follow(ctx, req, j, round), nil
+	return result, err
 }
