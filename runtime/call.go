@@ -52,7 +52,10 @@ func (r *run) call(ctx context.Context, req *request) realm.Answer {
 	if tool.Call == nil {
 		return refusal(KindTool, "%s is only declared here, and cannot be called", req.label)
 	}
-	index := r.logCall(req)
+	index, open := r.logCall(req)
+	if !open {
+		return tooLate()
+	}
 	reply, err := r.invokeInSpan(ctx, req)
 	if err == nil {
 		r.catalog.learned.learn(r.caller, tool, reply)

@@ -16,6 +16,8 @@ import (
 const (
 	maxKeptArgs  = 16 << 20
 	maxKeptError = 2000
+	// maxKeptCauses bounds the handlers' errors that are kept whole. One may quote all of its arguments.
+	maxKeptCauses = 16 << 20
 	// maxKeptEffects bounds the file and network writes that are listed, since no limit on calls does.
 	maxKeptEffects = 10_000
 	cutOff         = "cut off before it answered"
@@ -31,7 +33,8 @@ type callLog struct {
 	// effects holds the writes that were not tool calls.
 	effects []Call
 	// failures holds the calls that failed, by request.
-	failures map[uint32]failedCall
+	failures   map[uint32]failedCall
+	causeBytes int
 	// closed says that the run has reported, and that late news changes nothing.
 	closed bool
 }
@@ -64,14 +67,26 @@ func (log *callLog) fail(id uint32, tool string, args []byte, err error) {
 	if log.failures == nil {
 		log.failures = map[uint32]failedCall{}
 	}
+	if size := len(err.Error()); size > maxKeptError {
+		if log.causeBytes += size; log.causeBytes > maxKeptCauses {
+			err = nil
+		}
+	}
 	log.failures[id] = failedCall{tool, briefArgs(args), err}
 }
 
-func (r *run) logCall(req *request) (index int) {
+// tooLate answers a request that was about to begin when the run reported. No report would list it, so it is not made.
+func tooLate() realm.Answer { return refusal(KindTimeout, "the run had ended") }
+
+// logCall notes a call's start, unless the log is closed.
+func (r *run) logCall(req *request) (index int, open bool) {
 	call := Call{Tool: req.label, Write: req.write, Start: time.Since(r.began), Unknown: true, Error: cutOff}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	log := &r.calls
+	if log.closed {
+		return 0, false
+	}
 	if log.argBytes += len(req.Data); log.argBytes <= maxKeptArgs {
 		call.Args = req.Data
 	}
@@ -80,7 +95,7 @@ func (r *run) logCall(req *request) (index int) {
 	}
 	log.open[len(log.list)] = struct{}{}
 	log.list = append(log.list, call)
-	return len(log.list) - 1
+	return len(log.list) - 1, true
 }
 
 func (r *run) endCall(index int, req *request, reply Reply, err error, unknown bool) {
@@ -112,10 +127,13 @@ func (r *run) observe(call Call, reply Reply) {
 	}
 }
 
-// logEffect notes a write that is not a tool call, and returns what notes its end.
+// logEffect notes a write that is not a tool call, and returns what notes its end, or nil if the log is closed.
 func (r *run) logEffect(req *request) (ended func(failure *realm.Failure, cancelled bool)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.calls.closed {
+		return nil
+	}
 	index := len(r.calls.effects)
 	if index < maxKeptEffects {
 		r.calls.effects = append(r.calls.effects, Call{Tool: output.Cut(req.label, maxKeptError), Write: true, Start: time.Since(r.began), Unknown: true})

@@ -71,7 +71,7 @@ func (c *checker) use(ctx context.Context, use wire.Use) {
 	callsTool := found.tool != nil && use.Called && (len(rest) == 0 || len(rest) == 1 && rest[0] == "raw")
 	switch {
 	case callsTool && use.Condition:
-		fault("", "the call of %s gives a promise here, which is always true: put await before it", found.tool.label())
+		fault("", "the call of %s gives a promise here, not its result: put await before it", found.tool.label())
 	case use.Guarded:
 	case found.Missing != "" && (use.Called || len(rest) > 0) && !inherited(use.Path[length-1]):
 		fault("", "%s", found.Missing)

@@ -77,6 +77,9 @@ func (r *run) planEffect(req *request, blocking bool) *RunError {
 		}()
 		if req.write {
 			ended := r.logEffect(req)
+			if ended == nil {
+				return tooLate()
+			}
 			defer func() { ended(answer.Failure, ctx.Err() != nil || answer.Failure != nil && answer.Failure.Unknown) }()
 		}
 		return effect.run(ctx, r, req.Request)

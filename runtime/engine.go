@@ -180,9 +180,9 @@ func (e *Engine) Run(ctx context.Context, source string, options ...RunOption) (
 }
 
 // Check reports a program's syntax errors, and the calls in it that must fail, as a *[RunError]. It runs nothing.
-func (e *Engine) Check(ctx context.Context, source string, options ...RunOption) error {
-	_, err := e.Run(ctx, source, append(options[:len(options):len(options)], func(s *runSettings) { s.checkOnly = true })...)
-	return err
+// The Result's Text is what the model would read of them, and is empty for a program that passes.
+func (e *Engine) Check(ctx context.Context, source string, options ...RunOption) (*Result, error) {
+	return e.Run(ctx, source, append(slices.Clip(options), func(s *runSettings) { s.checkOnly = true })...)
 }
 
 func (e *Engine) admit(j *job) bool {

@@ -13,7 +13,7 @@ import (
 
 const (
 	runawayHint = "Look for a loop that never ends or a pattern that backtracks, or do less in one run."
-	memoryHint  = "Keep less at once: work a page at a time, and keep only the fields or totals that you need."
+	memoryHint  = "Look for a loop or a recursion that never ends. Or keep less at once: work a page at a time, and keep only the fields or totals that you need."
 )
 
 func (r *run) timedOut() *RunError {
@@ -44,6 +44,7 @@ func (r *run) stopped() *RunError {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	failure := failf(KindTimeout, "the run was cancelled: %v", cause).because(errors.Join(cause, r.ctx.Err()))
+	failure.cancelled = !errors.Is(failure, context.DeadlineExceeded)
 	if waiting := r.waitingFor(); waiting != "" {
 		failure.Message += ", while it waited for " + waiting
 	}

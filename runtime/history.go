@@ -98,6 +98,13 @@ func (h *history) note(req *request, start time.Duration) (step Step, same bool)
 	return step, true
 }
 
+// step returns a step as it stands, or the zero Step if it is not kept.
+func (h *history) step(id uint32) Step {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return *cmp.Or(h.steps[id], &Step{})
+}
+
 // change edits a step, if it is kept.
 func (h *history) change(id uint32, edit func(*Step)) {
 	h.mu.Lock()

@@ -11,6 +11,7 @@ import (
 
 const rules = `Write one JavaScript or TypeScript program that does the whole task: call tools, loop and filter, and return only what you need to read.
 - Top-level await and return work. Call tools.server.tool({...}); overlap calls with Promise.all. Results are already parsed, and a failed call throws.
+- Do not guess the fields of an any result: return a sample first.
 - You read the returned value, and what you give to text(value) or image(block). console.log shows only if there is neither.
 - store(key, value) and load(key) keep data between runs. Nothing else lasts.
 - Node's built-ins work (Intl, Buffer, URL, crypto, path, util, timers). There is no shell.
@@ -30,14 +31,26 @@ func (e *Engine) Instructions(budget int, options ...RunOption) string {
 	}
 	current := settings.catalog.snapshot()
 	head := rules + e.shimRules()
-	if whole := head + unavailable(current) + "\n" + current.declarations(); len(whole) <= budget && current.complete() {
-		return whole
+	if current.complete() && len(head)+leastDeclared(current) <= budget {
+		if whole := head + unavailable(current) + "\n" + current.declarations(); len(whole) <= budget {
+			return whole
+		}
 	}
 	head += "- " + howToSearch + "\n"
 	if brief := head + unavailable(current) + "\n" + overview(current, true); len(brief) <= budget {
 		return brief
 	}
 	return output.Cut(head+"\n"+overview(current, false), budget)
+}
+
+// leastDeclared is a size that the declarations cannot be under. It spares rendering a large catalog in vain.
+func leastDeclared(s *snapshot) (size int) {
+	for _, server := range s.servers {
+		for _, tool := range server.tools {
+			size += len(tool.Name) + len("(): Promise<>")
+		}
+	}
+	return size
 }
 
 func unavailable(s *snapshot) string {

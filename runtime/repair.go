@@ -170,7 +170,7 @@ func (r *run) judgeDoubted() {
 		}
 	}
 	for _, req := range r.doubted {
-		r.permit(req, Step{})
+		r.permit(req, r.history.step(req.id))
 	}
 	r.doubted = nil
 }

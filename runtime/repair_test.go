@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -137,4 +138,19 @@ func TestRepairDoubtsAChangedRequestOrAppend(t *testing.T) {
 	if log := string(must(os.ReadFile(filepath.Join(folder, "log")))); log != "ab" || posts.Load() != 2 {
 		t.Errorf("the log is %q, after %d requests", log, posts.Load())
 	}
+}
+
+func TestRepairAsksOnceAboutANewWriteBesideARecordedOne(t *testing.T) {
+	w, asked := new(world), 0
+	engine := newEngine(t, runtime.Options{
+		Tools: []runtime.Tool{writer("note", w.write)}, ApproveWrites: true,
+		Approver: func(_ context.Context, calls []runtime.Waiting) ([]runtime.Decision, error) {
+			if asked++; asked > 2 {
+				return nil, errors.New("asked too often")
+			}
+			return slices.Repeat([]runtime.Decision{runtime.Allow}, len(calls)), nil
+		},
+	})
+	retry := failedRun(t, engine, `await tools.note({n: 1}); oops()`)
+	wantValue(t, engine, `return Promise.all([tools.note({n: 2}), tools.note({n: 1})])`, "[2,1]", retry)
 }

@@ -151,9 +151,12 @@ func (r *run) performAs(step *Step, real func(context.Context, *request) realm.A
 			if step.Error != "" {
 				err = errors.New(step.Error)
 			}
-			r.endCall(r.logCall(req), req, Reply{Value: answer.Value, Text: wire.String(answer.Data)}, err, step.Unknown)
+			index, _ := r.logCall(req) // endCall ignores a closed log.
+			r.endCall(index, req, Reply{Value: answer.Value, Text: wire.String(answer.Data)}, err, step.Unknown)
 		case req.tool == nil && req.write:
-			r.logEffect(req)(answer.Failure, step.Unknown)
+			if ended := r.logEffect(req); ended != nil {
+				ended(answer.Failure, step.Unknown)
+			}
 		}
 		return answer
 	}

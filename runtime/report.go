@@ -45,7 +45,7 @@ func (r *run) report(value []byte, implicit bool, failure *RunError) {
 		result.Text += "\n" + end
 	case end != "":
 		result.Text = end
-	case len(parts) == 0 && len(r.transcript.images) == 0:
+	case len(parts) == 0 && len(r.transcript.images) == 0 && !r.checkOnly:
 		result.Text = "The program ended without returning or printing anything."
 	}
 	result.Images = r.transcript.images
@@ -55,7 +55,7 @@ func (r *run) report(value []byte, implicit bool, failure *RunError) {
 func (r *run) printed(value []byte, implicit bool, failure *RunError) [][]byte {
 	// What a last expression happens to give must not hide what the program meant to show.
 	if failure == nil && len(r.transcript.texts) == 0 && (value == nil || implicit) && len(r.result.Logs) > 0 {
-		return [][]byte{wire.Marshal(strings.Join(r.result.Logs, "\n"))}
+		return [][]byte{wire.Marshal(output.WithoutPrintedImages(strings.Join(r.result.Logs, "\n")))}
 	}
 	return r.transcript.texts
 }
@@ -87,7 +87,10 @@ func (r *run) fit(parts [][]byte, budget int) string {
 // describeFailure returns the paragraphs of a failure. The first word says so, since some clients hide the error flag.
 func (r *run) describeFailure(failure *RunError) []string {
 	heading := fmt.Sprintf("Failed (%s)", failure.Kind)
-	if failure.Kind == KindSyntax || failure.Kind == KindCheck {
+	switch {
+	case failure.cancelled:
+		heading = "Failed (cancelled)"
+	case failure.Kind == KindSyntax || failure.Kind == KindCheck:
 		heading = fmt.Sprintf("Failed (%s; nothing ran)", failure.Kind)
 	}
 	if failure.Line > 0 {
@@ -105,7 +108,7 @@ func (r *run) describeFailure(failure *RunError) []string {
 	}
 	if logs := r.result.Logs; len(logs) > 0 {
 		last := strings.Join(logs[max(len(logs)-lastLines, 0):], "\n")
-		paragraphs = append(paragraphs, "Last console output:\n"+output.Cut(last, lastLinesRoom))
+		paragraphs = append(paragraphs, "Last console output:\n"+output.Cut(output.WithoutPrintedImages(last), lastLinesRoom))
 	}
 	if len(r.transcript.texts) > 0 {
 		paragraphs = append(paragraphs, "Given to text() before that:")

@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/codemode/codemode/runtime/internal/realm"
@@ -14,6 +15,8 @@ const (
 	maxPending      = 100_000
 	maxPendingBytes = 2 * wire.MaxData
 	maxMessage      = 64 << 10
+	// requestOverhead makes small requests count too: one that is withdrawn may stay in its lane.
+	requestOverhead = 384
 )
 
 // request is something that the worker has asked for.
@@ -126,7 +129,7 @@ func (r *run) launch(req *request) {
 }
 
 func (req *request) isTimer() bool { return req.Op == wire.OpTimer }
-func (req *request) size() int     { return len(req.Args) + len(req.Data) }
+func (req *request) size() int     { return requestOverhead + len(req.Args) + len(req.Data) }
 
 // work carries out a request, and then those that wait in its lane.
 func (r *run) work(req *request) {
@@ -220,6 +223,10 @@ func (r *run) withdraw(id uint32) {
 	defer r.mu.Unlock()
 	if req := r.pending[id]; req != nil {
 		r.forget(req)
+		if !req.launched {
+			r.held = slices.DeleteFunc(r.held, func(call Waiting) bool { return call.ID == id })
+			r.doubted = slices.DeleteFunc(r.doubted, func(other *request) bool { return other == req })
+		}
 		if req.abort != nil {
 			req.abort()
 		}

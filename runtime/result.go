@@ -75,6 +75,8 @@ type RunError struct {
 
 	hint  string
 	cause error
+	// cancelled says that the caller stopped the run, which was not too slow.
+	cancelled bool
 }
 
 func (e *RunError) Error() string {

@@ -47,6 +47,7 @@ type run struct {
 	computing computeClock
 	ending    ending
 	calls     callLog
+	stored    storedValues
 	handles   map[string]*toolEntry
 }
 

@@ -34,7 +34,7 @@ type transcript struct {
 func (t *transcript) add(frame wire.Frame) *RunError {
 	switch frame.Kind {
 	case wire.Log:
-		t.log(output.Cut(strings.ToValidUTF8(wire.String(frame.Data), "\uFFFD"), logsAtEachEnd/2))
+		t.log(output.Cut(strings.ToValidUTF8(wire.String(frame.Data), "\uFFFD"), wire.MaxLog))
 	case wire.Text:
 		text, valid := output.Compact(frame.Data)
 		if !valid {

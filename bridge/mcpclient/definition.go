@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -40,6 +41,9 @@ func hasHeaderArguments(definitions []byte) bool {
 
 // members gives an object's values as they are written, and nothing for what is not an object.
 func members(object []byte) map[string][]byte {
+	if len(object) == 0 {
+		return nil
+	}
 	values, s := map[string][]byte{}, newScanner(object)
 	s.object(func(key string) {
 		if value := s.value(); !isNull(value) {
@@ -125,22 +129,35 @@ func savedEntries(data []byte) ([]json.RawMessage, error) {
 	if len(data) > maxListBytes {
 		return nil, fmt.Errorf("is larger than %d MiB", maxListBytes>>20)
 	}
-	var list json.RawMessage
-	if err := json.Unmarshal(data, &list); err != nil {
+	s := newScanner(data)
+	entries := s.savedList("result", "tools")
+	if _, err := s.decoder.ReadToken(); s.err != nil || !errors.Is(err, io.EOF) {
+		err = json.Unmarshal(data, new(json.RawMessage)) // for its plainer words
 		line := 1
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			line += bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
 		}
 		return nil, fmt.Errorf("is not valid JSON at line %d: %w", line, err)
 	}
-	for _, key := range []string{"result", "tools"} {
-		if inner := members(list)[key]; inner != nil {
-			list = inner
-		}
-	}
-	var entries []json.RawMessage
-	if json.Unmarshal(list, &entries) != nil || entries == nil {
+	if entries == nil {
 		return nil, errors.New(`must hold a result of tools/list: {"tools": […]}`)
 	}
 	return entries, nil
+}
+
+// savedList reads the items of an array, which may lie under some of the keys, in their order. It gives nil if there is none.
+func (s *scanner) savedList(keys ...string) (entries []json.RawMessage) {
+	if s.decoder.PeekKind() == '[' {
+		entries = []json.RawMessage{}
+		s.container('[', ']', func() { entries = append(entries, s.value()) })
+		return entries
+	}
+	s.object(func(key string) {
+		if at := slices.Index(keys, key); at < 0 {
+			s.value()
+		} else if inner := s.savedList(keys[at+1:]...); inner != nil {
+			entries = inner
+		}
+	})
+	return entries
 }

@@ -232,3 +232,10 @@ func TestSearch(t *testing.T) {
 		t.Errorf("the result has %d bytes", len(got.text))
 	}
 }
+
+func TestCancelledFileWritesAreListed(t *testing.T) {
+	r := newRig(t, way{false, olderProtocol}, nil)
+	c := r.connect(nil)
+	r.cancelWhenHeld(c, `require("fs").writeFileSync("/out/report.txt", "draft"); await tools.hold()`)
+	c.execute("return 1").gives(`cancelled.*/out/report.txt`)
+}

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"github.com/spf13/cobra"
-
-	"github.com/codemode/codemode/runtime"
-)
+import "github.com/spf13/cobra"
 
 func checkCommand() *cobra.Command {
 	var (
@@ -23,11 +19,8 @@ A program that passes prints nothing. The exit status is 1 when there is a fault
 			if err != nil {
 				return err
 			}
-			var result runtime.Result
-			if err = setup.engine.Check(cmd.Context(), source); err != nil {
-				result.Text = err.Error()
-			}
-			return program.print(&setup, &result, err)
+			result, err := setup.engine.Check(cmd.Context(), source)
+			return program.print(&setup, result, err)
 		},
 	}
 	program.register(cmd)

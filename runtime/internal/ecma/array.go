@@ -2,6 +2,7 @@ package ecma
 
 import (
 	_ "embed"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -50,4 +51,26 @@ func patchArray(r *realm.Realm) {
 
 func apply(function, this goja.Value, args ...goja.Value) goja.Value {
 	return realm.Callable(function)(goja.FunctionCall{This: this, Arguments: args})
+}
+
+// boundCopyWithin ends the source early enough: goja would write past the end of a subarray, into the array around it.
+var boundCopyWithin = realm.NewScript("array", `(function () {
+	const prototype = Object.getPrototypeOf(Uint8Array.prototype), stock = prototype.copyWithin;
+	const place = (value, length) => {
+		const index = Math.trunc(value) || 0;
+		return index < 0 ? Math.max(length + index, 0) : Math.min(index, length);
+	};
+	prototype.copyWithin = {
+		copyWithin(target, start, end = this.length) {
+			const to = place(target, this.length), from = place(start, this.length);
+			return stock.call(this, to, from, Math.min(place(end, this.length), from + this.length - to));
+		},
+	}.copyWithin;
+})`)
+
+// Expect makes the repairs that cost too much for every run, if code that is about to run names what they mend.
+func Expect(r *realm.Realm, code string) {
+	if strings.Contains(code, "copyWithin") {
+		r.Private("ecma.copyWithin", func(r *realm.Realm) goja.Value { return boundCopyWithin.Call(r) })
+	}
 }

@@ -1,4 +1,4 @@
-// Package hint finds better words for an error that a program did not catch.
+// Package hint finds better words for an error that the language raised.
 //
 // goja's messages name no expression, and tell null from undefined badly. After a failure, this
 // package finds the failed expression in the program's tree, works out the values around it from
@@ -16,7 +16,7 @@ import (
 	"github.com/codemode/codemode/runtime/internal/source"
 )
 
-// Failure is an uncaught error, with what is known of the run.
+// Failure is an error, with what is known of the run.
 type Failure struct {
 	VM      *goja.Runtime
 	Program *source.Program
@@ -70,32 +70,53 @@ type explainer struct {
 	budget int
 }
 
-// explain returns an empty message to keep goja's.
-func (e *explainer) explain() (message, advice string) {
-	has := func(prefix string) bool { return strings.HasPrefix(e.Message, prefix) }
+// rewording returns what finds Node's words for one of goja's messages, or nil if it needs none.
+func rewording(message string) func(*explainer) (message, advice string) {
+	has := func(prefix string) bool { return strings.HasPrefix(message, prefix) }
 	switch {
 	case has("Cannot read property '"):
-		return e.readFailed()
+		return (*explainer).readFailed
 	case has("Object has no member "), has("Value is not an object: "), has("Not a function: "), has("Value is not callable: "), has("Value is not a constructor"):
-		return e.callFailed()
+		return (*explainer).callFailed
 	case has("Cannot convert undefined or null to object"), has("Value is not object coercible"), has("object is not iterable"):
-		return e.useFailed()
+		return (*explainer).useFailed
+	case has("Cannot access a variable before initialization"):
+		return (*explainer).usedEarly
+	case has("No initial value"):
+		return func(*explainer) (string, string) {
+			return "Reduce of empty array with no initial value", "Give reduce a second argument."
+		}
+	case has("Could not convert &{"): // goja prints its own structure
+		return func(*explainer) (string, string) { return "Cannot convert object to primitive value", "" }
+	}
+	return nil
+}
+
+// Rewords reports whether Explain may change a message. For those, it needs no Globals or Modules.
+func Rewords(message string) bool { return rewording(message) != nil }
+
+// explain returns an empty message to keep goja's.
+func (e *explainer) explain() (message, advice string) {
+	if reword := rewording(e.Message); reword != nil {
+		return reword(e)
+	}
+	has := func(prefix string) bool { return strings.HasPrefix(e.Message, prefix) }
+	switch {
 	case strings.HasSuffix(e.Message, " is not defined"):
 		return "", e.undeclared(strings.TrimSuffix(e.Message, " is not defined"))
-	case has("Cannot access a variable before initialization"):
-		if name := e.variable(); name != "" {
-			return fmt.Sprintf("Cannot access '%s' before initialization", name), "Declare it above the code that uses it."
-		}
 	case has("Assignment to constant variable"):
 		if name := e.variable(); name != "" {
 			return "", fmt.Sprintf("Declare %s with let.", name)
 		}
 	case has("Cannot mix BigInt"), has("Cannot convert a BigInt value to a number"):
 		return "", "An integer beyond 2^53, such as a 64-bit id, is a BigInt here. Use Number(x) to compute with it, or String(x) to keep its digits."
-	case has("No initial value"):
-		return "Reduce of empty array with no initial value", "Give reduce a second argument."
-	case has("Could not convert &{"): // goja prints its own structure
-		return "Cannot convert object to primitive value", ""
+	}
+	return "", ""
+}
+
+func (e *explainer) usedEarly() (message, advice string) {
+	if name := e.variable(); name != "" {
+		return fmt.Sprintf("Cannot access '%s' before initialization", name), "Declare it above the code that uses it."
 	}
 	return "", ""
 }

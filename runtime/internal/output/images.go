@@ -5,7 +5,9 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -106,4 +108,21 @@ func ReplaceImages(value []byte, describe func(Image) string) []byte {
 			open[len(open)-1].start, open[len(open)-1].end = before+len(":"), int(decoder.InputOffset())
 		}
 	}
+}
+
+// printedImage matches an image block's data and type, in either order, as console.log or JSON.stringify writes them.
+var printedImage = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		data      = `\bdata"?: ?['"][A-Za-z0-9+/]{64,}=*['"](?:\.\.\. \d+ more characters?)?`
+		imageType = `"?mimeType"?: ?['"]image/[\w.+-]+['"]`
+	)
+	return regexp.MustCompile(data + `(,\s*` + imageType + `)|(` + imageType + `,\s*"?)` + data)
+})
+
+// WithoutPrintedImages returns console output in which image blocks have advice instead of their data.
+func WithoutPrintedImages(text string) string {
+	if !strings.Contains(text, "image/") {
+		return text
+	}
+	return printedImage().ReplaceAllString(text, "${2}data: [omitted: give the block to image() to see it]${1}")
 }

@@ -131,6 +131,9 @@ func (c *compiler) build(d *draft) (result *built, failed *failure) {
 		return nil, c.failAt(int(err.At)-1, err.Message)
 	}
 	addNotes(function)
+	if strings.Contains(c.text, "catch") || strings.Contains(c.text, "then") {
+		markCatches(function)
+	}
 	if c.optimise != nil {
 		defer c.optimise(c.text, tree)()
 	}

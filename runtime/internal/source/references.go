@@ -24,7 +24,8 @@ type Reference struct {
 	// Guarded tells that the program is ready for this to fail or to be missing: it is under try,
 	// typeof, ?., catch or allSettled, or the program tests or sets the same name.
 	Guarded bool
-	// Condition tells that the call gives a promise, if it is a tool's, which is used as a condition.
+	// Condition tells that the call gives a promise, if it is a tool's, which is used as a condition, compared
+	// with a literal, or asked for its type or keys. No guard on the promise could notice those.
 	Condition bool
 }
 
@@ -207,6 +208,39 @@ func (r *resolver) markCondition(test ast.Node) {
 	}
 }
 
+// markCompared finds the comparisons that give one answer for every promise.
+func (r *resolver) markCompared(n *ast.BinaryExpression) {
+	switch n.Operator {
+	case token.IN:
+		if key, ok := stringValue(n.Left); ok && key != "then" && key != "catch" && key != "finally" {
+			r.markCondition(n.Right)
+		}
+	case token.EQUAL, token.NOT_EQUAL, token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
+		for _, sides := range [][2]ast.Expression{{n.Left, n.Right}, {n.Right, n.Left}} {
+			if typeOf, ok := sides[0].(*ast.UnaryExpression); ok && typeOf.Operator == token.TYPEOF {
+				if name, ok := stringValue(sides[1]); ok && name != "object" {
+					r.markCondition(typeOf.Operand)
+				}
+			} else if isPrimitive(sides[1]) {
+				r.markCondition(sides[0])
+			}
+		}
+	}
+}
+
+func isPrimitive(node ast.Expression) bool {
+	switch node.(type) {
+	case *ast.StringLiteral, *ast.NumberLiteral, *ast.BooleanLiteral, *ast.NullLiteral:
+		return true
+	}
+	return nameOf(node) == "undefined"
+}
+
+// looksAtShape reports whether a built-in answers for a promise without reading any of its properties.
+func looksAtShape(object, method string) bool {
+	return object == "Array" && method == "isArray" || object == "Object" && (method == "keys" || method == "hasOwn" || method == "getOwnPropertyNames")
+}
+
 // assigned notes that the program gives a target's names a value, which declares them if nothing else does.
 func (r *resolver) assigned(target ast.Node) {
 	note := func(node ast.Node) {
@@ -260,6 +294,7 @@ func (r *resolver) resolve(node ast.Node) {
 		} else if isLogical(n.Operator) {
 			r.condition(n.Left)
 		} else {
+			r.markCompared(n)
 			r.testing = r.testing || n.Operator == token.IN || n.Comparison
 			r.visit(n.Left)
 		}
@@ -269,6 +304,8 @@ func (r *resolver) resolve(node ast.Node) {
 		r.assigned(n.Left)
 	case *ast.ForIntoExpression:
 		r.assigned(n.Expression)
+	case *ast.SwitchStatement:
+		r.markCondition(n.Discriminant)
 	case *ast.WithStatement:
 		r.dynamic = true
 	case *ast.FunctionDeclaration:
@@ -311,6 +348,9 @@ func (r *resolver) resolveCall(call *ast.CallExpression) {
 	object, method, _ := Member(call.Callee)
 	args := call.ArgumentList
 	r.noteImport(call)
+	if len(args) > 0 && looksAtShape(nameOf(object), method) {
+		r.markCondition(args[0])
+	}
 	switch {
 	case r.add(call.Callee, call):
 	case method == "catch", method == "then" && len(args) > 1:

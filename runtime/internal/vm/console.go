@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/codemode/codemode/runtime/internal/node"
+	"github.com/codemode/codemode/runtime/internal/output"
 	"github.com/codemode/codemode/runtime/internal/wire"
 )
 
@@ -51,7 +52,7 @@ func (c *console) print(text string) {
 	if c.indent != "" {
 		text = c.indent + strings.ReplaceAll(text, "\n", "\n"+c.indent)
 	}
-	c.send(wire.Frame{Kind: wire.Log, Data: wire.Bytes(text)})
+	c.send(wire.Frame{Kind: wire.Log, Data: wire.Bytes(output.Cut(text, wire.MaxLog))})
 }
 
 func (c *console) log(args []goja.Value) { c.print(node.Format(c.realm, args)) }

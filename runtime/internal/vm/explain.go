@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,9 +13,13 @@ import (
 
 	"github.com/codemode/codemode/runtime/internal/hint"
 	"github.com/codemode/codemode/runtime/internal/node"
+	"github.com/codemode/codemode/runtime/internal/output"
 	"github.com/codemode/codemode/runtime/internal/realm"
 	"github.com/codemode/codemode/runtime/internal/wire"
 )
+
+// maxFaultMessage is more than the host shows, and keeps a fault within a frame.
+const maxFaultMessage = 1 << 20
 
 // explain turns what ended a program into words for the model. It returns nil for a clean exit().
 func (m *Machine) explain(err error) *wire.Fault {
@@ -42,6 +47,7 @@ func (m *Machine) explain(err error) *wire.Fault {
 	if m.turn(func() { m.describeThrown(exception, fault) }) != nil {
 		fault.Message = "the program threw a value that cannot be printed"
 	}
+	fault.Message = output.Cut(fault.Message, maxFaultMessage)
 	return fault
 }
 
@@ -68,13 +74,17 @@ func (m *Machine) describeThrown(exception *goja.Exception, fault *wire.Fault) {
 	}
 	missing := m.tools.missing
 	if name := object.Get("name").String(); fault.Kind == "exception" && (name == "TypeError" || name == "ReferenceError") {
-		failure := m.failure(exception.Stack())
-		failure.Message, failure.MissedKey, failure.Keys = object.Get("message").String(), missedKey, keys
+		failure := m.failure(exception.Stack(), cmp.Or(object.GetSymbol(gojaMessage), object.Get("message")).String())
+		failure.MissedKey, failure.Keys = missedKey, keys
+		failure.Globals, failure.Modules = m.globalNames(), m.realm.ModuleNames()
 		message, advice := hint.Explain(failure)
 		fault.Message, fault.Hint = strings.Replace(fault.Message, failure.Message, message, 1), advice
 		if name == "ReferenceError" && advice != "" {
 			missing = wire.Target{} // Every unknown global is also a missing tool, which is the less likely cause.
 		}
+	}
+	if fault.Hint == "" && strings.Contains(fault.Message, "#<Promise>") {
+		fault.Hint = "Put await before the call that gave this promise."
 	}
 	if cause := object.Get("cause"); cause != nil && !goja.IsUndefined(cause) {
 		fault.Message += "\ncause: " + cause.String()
@@ -88,19 +98,8 @@ func (m *Machine) describeThrown(exception *goja.Exception, fault *wire.Fault) {
 }
 
 // failure gathers what the hints need to know of the run, and of the place where it failed.
-func (m *Machine) failure(stack []goja.StackFrame) hint.Failure {
-	failure := hint.Failure{
-		VM:      m.realm.Runtime,
-		Program: m.program,
-		Globals: m.realm.GlobalObject().GetOwnPropertyNames(),
-		Modules: m.realm.ModuleNames(),
-	}
-	for _, library := range libraries() {
-		failure.Globals = slices.AppendSeq(failure.Globals, maps.Keys(library.Globals))
-	}
-	// A name that no program can spell is private to its library. The order decides between two near names.
-	failure.Globals = slices.DeleteFunc(failure.Globals, func(name string) bool { return !parser.IsIdentifier(name) })
-	slices.Sort(failure.Globals)
+func (m *Machine) failure(stack []goja.StackFrame, message string) hint.Failure {
+	failure := hint.Failure{VM: m.realm.Runtime, Program: m.program, Message: message}
 	for i := range stack {
 		if line, _ := m.position(stack[i : i+1]); line > 0 {
 			at := stack[i].Position()
@@ -109,4 +108,15 @@ func (m *Machine) failure(stack []goja.StackFrame) hint.Failure {
 		}
 	}
 	return failure
+}
+
+func (m *Machine) globalNames() []string {
+	names := m.realm.GlobalObject().GetOwnPropertyNames()
+	for _, library := range libraries() {
+		names = slices.AppendSeq(names, maps.Keys(library.Globals))
+	}
+	// A name that no program can spell is private to its library. The order decides between two near names.
+	names = slices.DeleteFunc(names, func(name string) bool { return !parser.IsIdentifier(name) })
+	slices.Sort(names)
+	return names
 }

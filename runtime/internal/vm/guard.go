@@ -21,6 +21,7 @@ func (m *Machine) guarded(promise *goja.Promise) goja.Value {
 	object := m.realm.ToValue(promise).(*goja.Object)
 	if m.tools.guard == nil {
 		m.tools.guard = newPromiseGuard(m.realm, object.Prototype())
+		m.guardOtherPromises(object.Prototype())
 	}
 	realm.Must(object.SetPrototype(m.tools.guard.prototype))
 	realm.Must(object.DefineAccessorProperty(forgottenKey, m.tools.guard.refuse, nil, goja.FLAG_FALSE, goja.FLAG_TRUE))

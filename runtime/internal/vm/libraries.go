@@ -11,6 +11,7 @@ import (
 	"github.com/codemode/codemode/runtime/internal/node"
 	"github.com/codemode/codemode/runtime/internal/realm"
 	"github.com/codemode/codemode/runtime/internal/shim"
+	"github.com/codemode/codemode/runtime/internal/source"
 )
 
 // libraries lists every set of built-ins.
@@ -48,6 +49,8 @@ func ownLibrary() *realm.Library {
 		"clearInterval":  (*Machine).clearTimer,
 		"clearImmediate": (*Machine).clearTimer,
 		"queueMicrotask": (*Machine).queueMicrotask,
+
+		source.CaughtGlobal: (*Machine).caught,
 	} {
 		globals[name] = func(r *realm.Realm) goja.Value {
 			return r.Func(name, 1, func(call goja.FunctionCall) goja.Value { return method(machineOf(r), call) })

@@ -5,10 +5,12 @@ package vm
 import (
 	"errors"
 	"math/rand/v2"
+	"reflect"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
+	"github.com/codemode/codemode/runtime/internal/ecma"
 	"github.com/codemode/codemode/runtime/internal/fast"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/realm"
@@ -49,6 +51,9 @@ type Machine struct {
 
 	rejections    map[*goja.Promise]int // the unhandled ones, with their order
 	rejectedSoFar int
+
+	reworded    map[mishap]string
+	readsStacks bool
 
 	tools  toolSpace
 	timers map[int64]*timer
@@ -103,6 +108,8 @@ func (m *Machine) Run(setup wire.Setup, text string) (wire.Outcome, []byte) {
 		return wire.Outcome{Fault: fault}, nil
 	}
 	m.json.Expect(text)
+	m.expectCatches(text)
+	ecma.Expect(m.realm, text)
 	value, fault := m.execute()
 	if fault == nil {
 		if err := m.turn(func() { shim.Finish(m.realm) }); err != nil {
@@ -131,7 +138,7 @@ func (m *Machine) execute() ([]byte, *wire.Fault) {
 	err := m.turn(func() {
 		main, err := m.realm.RunProgram(m.program.Code)
 		realm.Must(err)
-		result = realm.Callable(main)(goja.FunctionCall{This: goja.Undefined()})
+		result = m.adopt(realm.Callable(main)(goja.FunctionCall{This: goja.Undefined()}))
 	})
 	for err == nil {
 		for len(missing) > 0 && missing[len(missing)-1].State() != goja.PromiseStatePending {
@@ -159,6 +166,21 @@ func (m *Machine) execute() ([]byte, *wire.Fault) {
 		}
 	}
 	return nil, m.explain(err)
+}
+
+// adopt makes a promise of a thenable, as a program with an await does with the one that it returns.
+func (m *Machine) adopt(value goja.Value) goja.Value {
+	object, ok := value.(*goja.Object)
+	if !ok || isPromise(object) || !realm.IsFunction(object.Get("then")) {
+		return value
+	}
+	promise, resolve, _ := m.realm.NewPromise()
+	realm.Must(resolve(value))
+	return m.realm.ToValue(promise)
+}
+
+func isPromise(object *goja.Object) bool {
+	return object.ExportType() == reflect.TypeFor[*goja.Promise]()
 }
 
 func (m *Machine) conclude(value []byte, settled bool) ([]byte, *wire.Fault) {

@@ -42,6 +42,8 @@ const (
 const (
 	// MaxData bounds one value: a tool's arguments or result, a file, a program's value.
 	MaxData = 64 << 20
+	// MaxLog bounds one console line. A longer one is cut.
+	MaxLog = 2 << 20
 	// maxFrame leaves room for what goes with such a value.
 	maxFrame   = MaxData + 1<<20
 	headerSize = 14

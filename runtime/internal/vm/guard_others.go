@@ -1,0 +1,79 @@
+package vm
+
+import (
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+
+	"github.com/codemode/codemode/runtime/internal/realm"
+	"github.com/codemode/codemode/runtime/internal/source"
+)
+
+// otherPromises stands behind Promise.prototype once a tool has been called. A
+// call that is wrapped in an async function, a then or Promise.all is as easy to
+// leave without await. Built-ins and packages probe promises for good reasons,
+// so only a read in the program's own code throws.
+type otherPromises struct {
+	*Machine
+	objects *goja.Object // Object.prototype
+	// probed holds the names that the program sets, or tests with typeof or ?.(), on anything.
+	probed map[string]bool
+}
+
+func (m *Machine) guardOtherPromises(promises *goja.Object) {
+	g := &otherPromises{Machine: m, objects: promises.Prototype()}
+	trap := m.realm.NewDynamicObject(g)
+	realm.Must(trap.SetPrototype(g.objects))
+	// These fail if the program has frozen Promise.prototype, which then goes unguarded.
+	_ = promises.SetPrototype(trap)
+	_ = promises.DefineDataPropertySymbol(goja.SymToPrimitive, m.realm.ToValue(func(goja.FunctionCall) goja.Value {
+		panic(g.forgotten("use its value"))
+	}), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE)
+}
+
+func (g *otherPromises) forgotten(use string) *goja.Object {
+	return g.realm.NewTypeError("this is a promise: await it before you %s", use)
+}
+
+func (g *otherPromises) Get(name string) goja.Value {
+	frames := g.realm.CaptureCallStack(1, nil)
+	if len(frames) == 0 || frames[0].SrcName() != source.FileName || name == "toJSON" || g.objects.Get(name) != nil || g.isProbed(name) {
+		return nil
+	}
+	panic(g.forgotten("read '" + name + "'"))
+}
+
+func (g *otherPromises) isProbed(name string) bool {
+	if g.probed == nil {
+		g.probed = map[string]bool{}
+		note := func(member ast.Node) {
+			if chain, ok := member.(*ast.OptionalChain); ok {
+				member = chain.Expression
+			}
+			if _, key, ok := source.Member(member); ok {
+				g.probed[key] = true
+			}
+		}
+		source.Inspect(g.program.Tree, func(node ast.Node) bool {
+			switch n := node.(type) {
+			case *ast.AssignExpression:
+				note(n.Left)
+			case *ast.UnaryExpression:
+				if n.Operator == token.TYPEOF {
+					note(n.Operand)
+				}
+			case *ast.CallExpression:
+				if optional, ok := n.Callee.(*ast.Optional); ok {
+					note(optional.Expression)
+				}
+			}
+			return true
+		})
+	}
+	return g.probed[name]
+}
+
+func (*otherPromises) Has(string) bool             { return false }
+func (*otherPromises) Set(string, goja.Value) bool { return false }
+func (*otherPromises) Delete(string) bool          { return false }
+func (*otherPromises) Keys() []string              { return nil }
