@@ -46,8 +46,8 @@ func (e *Engine) Instructions(budget int, options ...RunOption) string {
 // leastDeclared is a size that the declarations cannot be under. It spares rendering a large catalog in vain.
 func leastDeclared(s *snapshot) (size int) {
 	for _, server := range s.servers {
-		for _, tool := range server.tools {
-			size += len(tool.Name) + len("(): Promise<>")
+		for i := range server.Tools {
+			size += len(server.Tools[i].Name) + len("(): Promise<>")
 		}
 	}
 	return size

@@ -49,7 +49,7 @@ func TestSpans(t *testing.T) {
 	}
 	result, err := engine.Resume(t.Context(), pause.ID, []runtime.Answer{{Call: pause.Calls[0].ID, Decision: runtime.Allow}})
 	wantFailure(t, result, err, runtime.KindTool, "sesame is broke")
-	must(0, engine.Check(t.Context(), "return 1"))
+	must(engine.Check(t.Context(), "return 1"))
 
 	want := []string{
 		"execute_tool find > query: ", "codemode run > execute_tool find: ok", " > codemode run: paused",

@@ -23,11 +23,16 @@ type mishap struct {
 	message      string
 }
 
-// caught gives an error that the program has caught Node's words, since programs return and match them.
 func (m *Machine) caught(call goja.FunctionCall) goja.Value {
-	object, ok := call.Argument(0).(*goja.Object)
+	m.mend(call.Argument(0))
+	return call.Argument(0)
+}
+
+// mend gives an error that the program has caught Node's words, since programs return and match them.
+func (m *Machine) mend(value goja.Value) {
+	object, ok := value.(*goja.Object)
 	if !ok || object.ClassName() != "Error" {
-		return call.Argument(0)
+		return
 	}
 	// A getter that throws, or an error that is frozen, leaves it as it is.
 	_ = m.realm.Try(func() {
@@ -36,7 +41,6 @@ func (m *Machine) caught(call goja.FunctionCall) goja.Value {
 			m.restack(object)
 		}
 	})
-	return object
 }
 
 // stackOf returns the frames in which an error was made. goja shows them only for one that is thrown.

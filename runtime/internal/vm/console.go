@@ -28,6 +28,7 @@ func (m *Machine) console() goja.Value {
 			m.realm.Method(object, name, 0, func(call goja.FunctionCall) goja.Value {
 				for _, value := range call.Arguments {
 					m.tools.guard.refuseIfCall(value, "print it")
+					m.mend(value) // as in .catch(console.error)
 				}
 				method(call.Arguments)
 				return goja.Undefined()
