@@ -1,0 +1,268 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/tmaxmax/go-sse"
+)
+
+const (
+	defaultRetries = 4
+	// A server that asks for a longer wait than this gets its error passed on instead.
+	longestWait    = time.Minute
+	longestSilence = 10 * time.Minute
+	maxEventBytes  = 64 << 20
+	maxReplyBytes  = 256 << 20
+	maxErrorBytes  = 16 << 10
+)
+
+// Options say which model server to use.
+type Options struct {
+	// API is what the server speaks. Default: Responses.
+	API API
+	// BaseURL is the address that the vendor's SDK would take. Default: OPENAI_BASE_URL
+	// or ANTHROPIC_BASE_URL, and else the vendor's own.
+	BaseURL string
+	// Key defaults to OPENAI_API_KEY, or to ANTHROPIC_API_KEY and then ANTHROPIC_AUTH_TOKEN. There may be none.
+	Key string
+	// Retries bounds the further tries after a 408, 409, 429, 5xx or lost connection. Default: 4. Negative: none.
+	Retries int
+	// HTTPClient defaults to one that follows no redirect, which could take the key elsewhere.
+	HTTPClient *http.Client
+}
+
+// An adapter translates between the Responses API and another.
+type adapter interface {
+	encode(*Request) (Fields, error)
+	// decode reads a stream up to its last event, and returns errCutShort if that never comes.
+	decode(request *Request, events iter.Seq[JSON], emit func(JSON)) (*Reply, error)
+}
+
+var errCutShort = errors.New("the stream ended early")
+
+// Client talks to one model server. It is safe for concurrent use.
+type Client struct {
+	adapter adapter
+	address *url.URL
+	header  http.Header
+	key     string
+	tries   uint
+	http    *http.Client
+}
+
+// New checks the options. It sends nothing.
+func New(options Options) (*Client, error) {
+	c := &Client{
+		header: http.Header{"Content-Type": {"application/json"}, "User-Agent": {"codemode"}},
+		tries:  1 + uint(max(cmp.Or(options.Retries, defaultRetries), 0)),
+		http:   options.HTTPClient,
+	}
+	path, vendor, home := "responses", "OPENAI", "https://api.openai.com/v1"
+	switch cmp.Or(options.API, Responses) {
+	case Responses:
+		c.adapter = responsesAPI{}
+	case Chat:
+		c.adapter, path = chatAPI{}, "chat/completions"
+	case Anthropic:
+		c.adapter, path, vendor, home = anthropicAPI{}, "v1/messages", "ANTHROPIC", "https://api.anthropic.com"
+	default:
+		return nil, fmt.Errorf("there is no API named %q: choose responses, chat or anthropic", options.API)
+	}
+	base, err := url.Parse(strings.TrimSpace(cmp.Or(options.BaseURL, os.Getenv(vendor+"_BASE_URL"), home)))
+	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" {
+		return nil, errors.New("the model's base URL must begin with http:// or https://, such as http://127.0.0.1:8000/v1")
+	}
+	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/"+path)
+
+	c.key = strings.TrimSpace(cmp.Or(options.Key, os.Getenv(vendor+"_API_KEY")))
+	keyHeader, scheme := "Authorization", "Bearer "
+	if options.API == Anthropic {
+		base.Path = strings.TrimSuffix(base.Path, "/v1")
+		c.header.Set("Anthropic-Version", "2023-06-01")
+		if c.key != "" {
+			keyHeader, scheme = "X-Api-Key", ""
+		} else {
+			c.key = strings.TrimSpace(os.Getenv("ANTHROPIC_AUTH_TOKEN"))
+		}
+	}
+	if c.address = base.JoinPath(path); c.key != "" {
+		c.header.Set(keyHeader, scheme+c.key)
+	}
+	if c.http == nil {
+		c.http = &http.Client{
+			Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 256, IdleConnTimeout: time.Minute},
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		}
+	}
+	return c, nil
+}
+
+// Check returns the *[Error] with which Send would refuse a request without sending it.
+func (c *Client) Check(request *Request) error {
+	_, err := c.adapter.encode(request)
+	return err
+}
+
+// Send asks the model once, and gives emit, which may be nil, the stream's events about output items.
+// It tries again until something has been emitted. The error is an *[Error] or the context's.
+func (c *Client) Send(ctx context.Context, request *Request, emit func(event JSON)) (*Reply, error) {
+	fields, err := c.adapter.encode(request)
+	if err != nil {
+		return nil, err
+	}
+	fields["model"], fields["stream"] = optional(request.Model), true
+	body, emitted := Encode(fields), false
+	pace := &backoff.ExponentialBackOff{InitialInterval: 500 * time.Millisecond, Multiplier: 2, MaxInterval: 8 * time.Second, RandomizationFactor: 0.25}
+	var failure *Error
+	reply, _ := backoff.Retry(ctx, func() (reply *Reply, _ error) {
+		reply, failure = c.try(ctx, request, body, func(event JSON) {
+			if emit != nil {
+				emitted = true
+				emit(event)
+			}
+		})
+		switch {
+		case failure == nil:
+			return reply, nil
+		case !failure.Temporary || emitted || failure.RetryAfter > longestWait:
+			return nil, backoff.Permanent(failure)
+		case failure.RetryAfter > 0:
+			return nil, &backoff.RetryAfterError{Duration: failure.RetryAfter}
+		}
+		return nil, failure
+	}, backoff.WithBackOff(pace), backoff.WithMaxTries(c.tries), backoff.WithMaxElapsedTime(0))
+	switch {
+	case reply != nil:
+		return reply, nil
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case len(c.key) >= 8: // Local servers take keys such as "x", which would blot out the message.
+		failure.Message = strings.ReplaceAll(failure.Message, c.key, "[key]")
+	}
+	return nil, failure
+}
+
+func (c *Client) try(ctx context.Context, request *Request, body JSON, emit func(JSON)) (*Reply, *Error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	silence := time.AfterFunc(longestSilence, func() { cancel(fmt.Errorf("it was silent for %v", longestSilence)) })
+	defer silence.Stop()
+
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, c.address.String(), strings.NewReader(string(body)))
+	if err != nil {
+		return nil, broken(err)
+	}
+	post.Header = c.header.Clone()
+	answer, err := c.http.Do(post)
+	if err != nil {
+		return nil, broken(errors.Unwrap(err)) // The outer error quotes the address, whose query may hold a key.
+	}
+	defer answer.Body.Close()
+	if answer.StatusCode != http.StatusOK || !strings.HasPrefix(answer.Header.Get("Content-Type"), "text/event-stream") {
+		return nil, c.refusal(answer)
+	}
+
+	var readErr error
+	reply, err := c.adapter.decode(request, func(yield func(JSON) bool) {
+		for event, err := range sse.Read(io.LimitReader(answer.Body, maxReplyBytes), &sse.ReadConfig{MaxEventSize: maxEventBytes}) {
+			silence.Reset(longestSilence)
+			if readErr = err; err != nil || event.Data == "[DONE]" {
+				return
+			}
+			if event.Data == "" {
+				continue
+			}
+			var data JSON
+			if data, readErr = Parse([]byte(event.Data)); readErr != nil || !yield(data) {
+				return
+			}
+		}
+	}, emit)
+	if failure, reported := errors.AsType[*Error](err); reported {
+		return nil, failure
+	} else if err != nil {
+		return nil, broken(cmp.Or(readErr, err))
+	}
+	silence.Reset(50 * time.Millisecond) // The connection serves the next request only if its body is read to the end.
+	_, _ = io.CopyN(io.Discard, answer.Body, maxErrorBytes)
+	return reply, nil
+}
+
+func broken(cause error) *Error {
+	return &Error{Status: http.StatusBadGateway, Type: "server_error", Temporary: true, Message: fmt.Sprintf("the model gave no whole answer: %v", cause)}
+}
+
+// refusal reads an answer that is not a stream.
+func (c *Client) refusal(answer *http.Response) *Error {
+	text, _ := io.ReadAll(io.LimitReader(answer.Body, maxErrorBytes))
+	body, _ := Parse(text)
+	status := answer.StatusCode
+	err := describe(cmp.Or(body.Get("error"), body))
+	err.Status, err.RetryAfter = status, retryAfter(answer.Header)
+	err.Message = fmt.Sprintf("the model's server answered %s: %s", answer.Status, cmp.Or(err.Message, fmt.Sprintf("%.200q", text)))
+	switch advice := answer.Header.Get("X-Should-Retry"); {
+	case advice != "":
+		err.Temporary = advice == "true"
+	case err.Code != "insufficient_quota":
+		err.Temporary = status == http.StatusRequestTimeout || status == http.StatusConflict ||
+			status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+	}
+	if status < http.StatusBadRequest {
+		err.Status = http.StatusBadGateway
+	}
+	if status < http.StatusBadRequest || status == http.StatusNotFound && err.Code == "" {
+		err.Message += fmt.Sprintf(" (expected an event stream at %s: check the base URL and the API)", c.address.Path)
+	}
+	return err
+}
+
+// describe reads an error object of any of the APIs.
+func describe(object JSON) *Error {
+	return &Error{Type: object.Str("type"), Code: object.Str("code"), Param: object.Str("param"), Message: object.Str("") + object.Str("message")}
+}
+
+// failedStream reads an error that came inside a stream.
+func failedStream(object JSON) *Error {
+	err := describe(object)
+	err.Status, err.Message = http.StatusBadGateway, "the model failed: "+cmp.Or(err.Message, string(object))
+	switch cmp.Or(err.Code, err.Type) {
+	case "server_error", "api_error", "overloaded_error", "rate_limit_exceeded", "rate_limit_error":
+		err.Temporary = true
+	case "context_length_exceeded", "invalid_prompt", "invalid_request_error":
+		err.Status, err.Type = http.StatusBadRequest, "invalid_request_error"
+	}
+	return err
+}
+
+func retryAfter(header http.Header) time.Duration {
+	const day = 24 * 60 * 60
+	seconds, err := strconv.ParseFloat(header.Get("Retry-After"), 64)
+	if millis, millisErr := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); millisErr == nil {
+		seconds = millis / 1000
+	} else if date, dateErr := http.ParseTime(header.Get("Retry-After")); dateErr == nil {
+		seconds = time.Until(date).Seconds()
+	} else if err != nil {
+		return 0
+	}
+	return max(time.Duration(min(seconds, day)*float64(time.Second)), time.Millisecond)
+}
+
+// optional makes [Encode] leave an empty string out.
+func optional(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}

@@ -1,0 +1,148 @@
+// Package model sends one request to a language model and streams its reply.
+//
+//	client, err := model.New(model.Options{API: model.Chat, BaseURL: "http://127.0.0.1:11434/v1"})
+//	reply, err := client.Send(ctx, &model.Request{Model: "qwen3", Input: []model.JSON{model.User("Hello")}}, nil)
+//
+// Requests, replies and events are spelled as in OpenAI's Responses API, whichever [API] the model speaks.
+package model
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// API is a protocol that models speak.
+type API string
+
+// The APIs.
+const (
+	Responses API = "responses"
+	Chat      API = "chat"      // Chat Completions
+	Anthropic API = "anthropic" // Messages
+)
+
+// Request is a whole conversation: the model's server is asked to keep nothing.
+type Request struct {
+	Model        string
+	Instructions string
+	Input        []JSON
+	Tools        []JSON
+	ToolChoice   JSON
+	// Fields holds the request's other fields, such as "temperature". One that the API has no
+	// counterpart for is refused by name. One that this package does not know is passed on.
+	Fields map[string]JSON
+}
+
+// Reply is what the model wrote.
+type Reply struct {
+	Output []JSON
+	// Incomplete is why the output was cut off, such as "max_output_tokens", or "".
+	Incomplete string
+	Usage      Usage
+	// Envelope is the response object of a model that speaks the Responses API.
+	Envelope JSON
+}
+
+// Usage counts tokens. Input includes Cached and CacheWrite, and Output includes Reasoning.
+type Usage struct{ Input, Cached, CacheWrite, Output, Reasoning int }
+
+// Add adds other to u.
+func (u *Usage) Add(other Usage) {
+	u.Input += other.Input
+	u.Cached += other.Cached
+	u.CacheWrite += other.CacheWrite
+	u.Output += other.Output
+	u.Reasoning += other.Reasoning
+}
+
+// JSON returns a response's usage object.
+func (u Usage) JSON() JSON {
+	return Encode(Fields{
+		"input_tokens":          u.Input,
+		"input_tokens_details":  Fields{"cached_tokens": u.Cached, "cache_write_tokens": u.CacheWrite},
+		"output_tokens":         u.Output,
+		"output_tokens_details": Fields{"reasoning_tokens": u.Reasoning},
+		"total_tokens":          u.Input + u.Output,
+	})
+}
+
+// ParseUsage reads a response's usage object.
+func ParseUsage(usage JSON) Usage { return parseUsage(usage, "input_tokens", "output_tokens") }
+
+func parseUsage(usage JSON, input, output string) Usage {
+	return Usage{
+		Input:      usage.Int(input),
+		Cached:     usage.Int(input + "_details.cached_tokens"),
+		CacheWrite: usage.Int(input + "_details.cache_write_tokens"),
+		Output:     usage.Int(output),
+		Reasoning:  usage.Int(output + "_details.reasoning_tokens"),
+	}
+}
+
+// Error is a refused or failed request, with the parts of OpenAI's error object.
+type Error struct {
+	// Status is the HTTP status that fits.
+	Status            int
+	Type, Code, Param string
+	Message           string
+	// RetryAfter is how long the server asked to be left alone, or 0.
+	RetryAfter time.Duration
+	// Temporary says that the same request may succeed later.
+	Temporary bool
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Invalid returns the refusal of a request because of the field param.
+func Invalid(param, format string, args ...any) *Error {
+	return &Error{Status: http.StatusBadRequest, Type: "invalid_request_error", Param: param, Message: fmt.Sprintf(format, args...)}
+}
+
+// Unsupported returns the refusal of a field that cannot be honoured.
+func Unsupported(param, why string) *Error {
+	err := Invalid(param, "%s is not supported: %s", param, why)
+	err.Code = "unsupported_parameter"
+	return err
+}
+
+// User returns a user's message.
+func User(text string) JSON {
+	return Encode(Fields{"type": "message", "role": "user", "content": text})
+}
+
+// NewID returns an id that no other item has.
+func NewID(prefix string) string { return prefix + "_" + strings.ToLower(rand.Text()) }
+
+// Text joins the text of a message's content or of a call's output, which is a string or a list of parts.
+func Text(content JSON) string {
+	var texts []string
+	for _, part := range parts(content) {
+		if text := part.Str("text") + part.Str("refusal"); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+func parts(content JSON) []JSON {
+	if content.IsString() {
+		return []JSON{Encode(Fields{"type": "input_text", "text": content})}
+	}
+	return content.List("")
+}
+
+// IsText reports whether a part of a message's content or of a call's output is text.
+func IsText(part JSON) bool {
+	kind := part.Type()
+	return kind == "input_text" || kind == "output_text" || kind == "refusal"
+}
+
+// SplitDataURL takes a "data:TYPE;base64,DATA" address apart.
+func SplitDataURL(address string) (mediaType, base64 string, ok bool) {
+	rest, isData := strings.CutPrefix(address, "data:")
+	mediaType, base64, ok = strings.Cut(rest, ";base64,")
+	return mediaType, base64, ok && isData
+}
