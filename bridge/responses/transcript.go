@@ -154,7 +154,7 @@ func (t *transcript) takeProgram(item model.JSON, param string) error {
 
 // arguments gives those of a call, or nothing if they are not JSON.
 func arguments(call model.JSON) model.JSON {
-	if parsed, err := model.Parse([]byte(call.Str("arguments"))); err == nil {
+	if parsed, err := model.Parse([]byte(cmp.Or(call.Str("arguments"), "{}"))); err == nil {
 		return parsed
 	}
 	return ""

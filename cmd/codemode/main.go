@@ -60,6 +60,7 @@ func rootCommand() *cobra.Command {
 		testCommand(),
 		traceCommand(),
 		serveCommand(),
+		agentCommand(),
 		serversCommand(),
 		loginCommand(),
 		versionCommand(),

@@ -18,6 +18,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"codemode": main, "shop": serveShop, "guarded-shop": serveGuardedShop, "mcp-call": callTool, "browse": browse,
+		"scripted-model": serveModel, "post": post,
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/codemode/codemode/bridge/httpfront"
 	"github.com/codemode/codemode/bridge/mcpserver"
+	"github.com/codemode/codemode/bridge/responses"
 )
 
 func serveCommand() *cobra.Command {
@@ -20,6 +21,7 @@ func serveCommand() *cobra.Command {
 		setup   setup
 		http    httpFlags
 		log     logFlags
+		models  modelFlags
 		options = mcpserver.Options{HandOff: mcpserver.DefaultHandOff}
 		grace   = httpfront.DefaultGrace
 	)
@@ -30,14 +32,27 @@ func serveCommand() *cobra.Command {
 declarations. The server speaks on standard input and output, or at /mcp with --http.
 
 Over HTTP a client needs a bearer token: one of those in CODEMODE_TOKEN (separated by commas) or
-in --tokens, or else the one that the server makes and prints. Each token is a caller of its own.`,
+in --tokens, or else the one that the server makes and prints. Each token is a caller of its own.
+
+With --responses it also serves /v1/responses, which adds programmatic tool calling to a model.`,
 		Example: `  codemode serve --config servers.json
-  codemode serve --config servers.json --http 127.0.0.1:8080`,
+  codemode serve --config servers.json --http 127.0.0.1:8080
+  codemode serve --http 127.0.0.1:8080 --responses http://127.0.0.1:11434/v1 --api chat`,
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, overHTTP := cmd.Context(), cmd.Flags().Changed("http")
 			if !overHTTP && http != (httpFlags{}) {
 				return usageError(cmd, "--tokens and --no-auth need --http")
+			}
+			switch given := cmd.Flags().Changed; {
+			case given("responses") && (!overHTTP || models.options.BaseURL == ""):
+				return usageError(cmd, "--responses needs the model's base URL, and --http")
+			case given("responses"):
+				if err := models.connect(); err != nil {
+					return err
+				}
+			case given("api") || given("max-turns"):
+				return usageError(cmd, "--api and --max-turns need --responses")
 			}
 			logger, err := log.logger()
 			if err != nil {
@@ -66,6 +81,14 @@ in --tokens, or else the one that the server makes and prints. Each token is a c
 			defer gateway.Close()
 			defer context.AfterFunc(ctx, func() { logger.Info("stopping", "grace", grace) })()
 
+			if models.client != nil {
+				loop, err := models.loop(&setup)
+				if err != nil {
+					return err
+				}
+				responses.NewEndpoint(loop, logger).Mount(front)
+				logger.Info("serving responses", "base_url", "http://"+front.Address()+"/v1")
+			}
 			if overHTTP {
 				gateway.Mount(front)
 				logger.Info("listening", "url", "http://"+front.Address()+"/mcp")
@@ -82,6 +105,8 @@ in --tokens, or else the one that the server makes and prints. Each token is a c
 	}
 	setup.register(cmd)
 	http.register(cmd)
+	cmd.Flags().StringVar(&models.options.BaseURL, "responses", "", "also serve /v1/responses, in front of the model at this base `URL`")
+	models.register(cmd)
 	cmd.Flags().Var(duration(&options.HandOff), "hand-off", "answer with an id to wait on when a run has taken this `DURATION`")
 	cmd.Flags().Var(duration(&grace), "grace", "on a stop, give runs this `DURATION` to finish")
 	registerLimits(cmd, &setup.options.Limits)

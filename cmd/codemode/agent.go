@@ -1,0 +1,188 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codemode/codemode/bridge/approval"
+	"github.com/codemode/codemode/bridge/responses"
+	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/runtime"
+)
+
+const maxPrompt = 16 << 20
+
+func agentCommand() *cobra.Command {
+	var (
+		setup   setup
+		flags   modelFlags
+		request responses.Request
+		mode    string
+		asJSON  bool
+	)
+	cmd := &cobra.Command{
+		Use:   "agent {PROMPT | -} --model NAME",
+		Short: "Give a model a task, and run its programs until it answers",
+		Long: `Give a model a task, and run the programs that it writes until it answers. The answer goes to
+standard output. Programs, calls and at last the turns and tokens used go to standard error.
+
+The key comes from OPENAI_API_KEY, or ANTHROPIC_API_KEY with --api anthropic.`,
+		Example: `  codemode agent "Who is over budget?" --demo --model qwen3 --api chat --base-url http://127.0.0.1:11434/v1
+  codemode agent "Who is over budget?" --demo --model gpt-5 --mode direct`,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			ctx, prompt := cmd.Context(), strings.Join(args, " ")
+			switch request.Direct = mode == "direct"; {
+			case request.Model == "":
+				return usageError(cmd, "give the model's name with --model")
+			case mode != "program" && !request.Direct:
+				return usageError(cmd, "--mode is program or direct")
+			case prompt == "-":
+				if prompt, err = readText(ctx, "-", maxPrompt); err != nil {
+					return err
+				}
+			}
+			if strings.TrimSpace(prompt) == "" {
+				return usageError(cmd, "give a prompt, or - to read it from standard input")
+			}
+			if err := flags.connect(); err != nil {
+				return err
+			}
+			setup.options.Approver = approval.Terminal()
+			defer setup.close()
+			if err := setup.openEngine(ctx); err != nil {
+				return err
+			}
+			loop, err := flags.loop(&setup)
+			if err != nil {
+				return err
+			}
+			_ = setup.catalog.Wait(ctx)
+			_ = setup.reportUnavailable() // The others may be enough for the task.
+
+			show := &agentView{quiet: asJSON}
+			request.Input, request.OnEvent, request.OnCall = []model.JSON{model.User(prompt)}, show.event, show.call
+			response, err := loop.Respond(ctx, &request)
+			return show.end(response, err)
+		},
+	}
+	cmd.Flags().StringVar(&request.Model, "model", "", "ask the model with this `NAME`")
+	cmd.Flags().StringVar(&flags.options.BaseURL, "base-url", "", "reach the model at this `URL` (default $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL, or the vendor's)")
+	flags.register(cmd)
+	cmd.Flags().StringVar(&mode, "mode", "program", "`MODE` is program, or direct for plain tool calls")
+	cmd.Flags().StringVar(&request.Instructions, "instructions", "", "give the model this `TEXT` as its system prompt")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print {text, output, turns, usage, incomplete, error} instead")
+	setup.register(cmd)
+	registerLimits(cmd, &setup.options.Limits)
+	return cmd
+}
+
+// modelFlags are what agent and serve share.
+type modelFlags struct {
+	options  model.Options
+	maxTurns int
+	client   *model.Client
+}
+
+func (f *modelFlags) register(cmd *cobra.Command) {
+	f.maxTurns = responses.DefaultMaxTurns
+	cmd.Flags().StringVar((*string)(&f.options.API), "api", string(model.Responses), "the `API` that the model speaks: responses, chat or anthropic")
+	cmd.Flags().Var(number(&f.maxTurns), "max-turns", "ask the model at most `N` times for one answer")
+}
+
+// connect checks the flags, before any server is started.
+func (f *modelFlags) connect() (err error) {
+	f.client, err = model.New(f.options)
+	return err
+}
+
+func (f *modelFlags) loop(setup *setup) (*responses.Loop, error) {
+	return responses.New(setup.engine, f.client, &responses.Options{Store: setup.options.Store, MaxTurns: f.maxTurns})
+}
+
+// An agentView shows the loop's work as it happens.
+type agentView struct {
+	// quiet keeps standard output for the JSON.
+	quiet bool
+	// midLine says that the model's text has left a line open.
+	midLine bool
+}
+
+func (v *agentView) event(event model.JSON) {
+	switch item := event.Get("item"); event.Type() {
+	case "response.output_text.delta", "response.refusal.delta":
+		if text := event.Str("delta"); !v.quiet && text != "" {
+			if isTerminal(os.Stdout) {
+				text = spellControls(text)
+			}
+			_, _ = os.Stdout.WriteString(text)
+			v.midLine = !strings.HasSuffix(text, "\n")
+		}
+	case "response.output_item.done":
+		switch v.endLine(); item.Type() {
+		case "program":
+			showBlock("program", item.Str("code"))
+		case "program_output":
+			const room = 2000
+			showBlock("output, "+count(len(item.Str("result")), "byte"), shorten(item.Str("result"), room))
+		}
+	}
+}
+
+func (v *agentView) endLine() {
+	if v.midLine {
+		fmt.Println()
+	}
+	v.midLine = false
+}
+
+func showBlock(heading, text string) {
+	_ = printText(os.Stderr, heading+":\n    "+strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n    "))
+}
+
+func shorten(text string, characters int) string {
+	if short := fmt.Sprintf("%.*s", characters, text); short != text {
+		return short + "…"
+	}
+	return text
+}
+
+func (v *agentView) call(call runtime.Call) {
+	const room = 120
+	outcome := count(call.Bytes, "byte")
+	if call.Error != "" {
+		outcome = "failed: " + shorten(oneLine(call.Error), room)
+	}
+	_ = printText(os.Stderr, fmt.Sprintf("call %s(%s): %s, %v", call.Tool, shorten(string(call.Args), room), outcome, call.Duration.Round(10*time.Microsecond)))
+}
+
+func (v *agentView) end(response *responses.Response, err error) error {
+	v.endLine()
+	switch {
+	case err != nil:
+	case response.Incomplete == "max_messages":
+		err = fmt.Errorf("the model had not answered after %s: --max-turns allows more", count(response.Turns, "turn"))
+	case response.Incomplete != "":
+		err = errors.New("the model's reply was cut off: " + response.Incomplete)
+	}
+	report := model.Fields{"text": response.Text(), "output": response.Output, "turns": response.Turns, "usage": response.Usage.JSON()}
+	if response.Incomplete != "" {
+		report["incomplete"] = response.Incomplete
+	}
+	if err != nil {
+		warn("%v", err)
+		report["error"], err = err.Error(), programFailed
+	}
+	usage := response.Usage
+	warn("%s, %s (%s cached), %s", count(response.Turns, "turn"), count(usage.Input, "input token"), thousands(usage.Cached), count(usage.Output, "output token"))
+	if v.quiet {
+		if err := printJSON(model.Encode(report)); err != nil {
+			return err
+		}
+	}
+	return err
+}
