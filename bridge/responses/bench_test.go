@@ -27,6 +27,7 @@ func BenchmarkOverhead(b *testing.B) {
 		{"streamed", "Hello", Fields{"store": false, "stream": true}},
 		{"stored", "Hello", nil},
 		{"program", "return 1", Fields{"store": false}},
+		{"resumed", "return await tools.note()", Fields{"store": false}},
 	} {
 		b.Run(test.name, func(b *testing.B) {
 			r := (&rig{store: fileStore(b), script: func(seen Conversation) Turn {
@@ -38,8 +39,13 @@ func BenchmarkOverhead(b *testing.B) {
 			body := request(test.prompt, test.changes)
 			var through, straight []time.Duration
 			for b.Loop() {
+				timed := body
+				if test.name == "resumed" {
+					timed = goOn(body, r.create(body), "done")
+					r.model.Take()
+				}
 				began := time.Now()
-				got := r.post(body)
+				got := r.post(timed)
 				through, began = append(through, time.Since(began)), time.Now()
 				for _, seen := range r.model.Take() {
 					equal(b, r.send(http.MethodPost, r.modelURL+"/responses", JSON(seen.Body)).status, http.StatusOK)
