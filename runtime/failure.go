@@ -20,9 +20,14 @@ func (r *run) timedOut() *RunError {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	failure := failf(KindTimeout, "the run took longer than %v (--timeout)", r.limits.Timeout).because(context.DeadlineExceeded)
-	switch waiting := r.waitingFor(); {
-	case waiting != "":
+	waiting := r.waitingFor()
+	if waiting != "" {
 		failure.Message += ", and was still waiting for " + waiting
+	}
+	switch {
+	case r.unhandled != "":
+		return failure.advise("Before that, nothing had handled this failure: " + r.unhandled)
+	case waiting != "":
 		return failure.advise("Make fewer or smaller calls, overlap them with Promise.all, or split the work over several runs.")
 	case len(r.timers.waiting) > 0 && r.computing.since.IsZero():
 		failure.Message += ", and was still waiting for a timer"

@@ -92,6 +92,10 @@ func (r *run) take(frame wire.Frame, arrived time.Time) error {
 			return errProtocol
 		}
 		r.history.read(reading)
+	case wire.Unhandled:
+		r.mu.Lock()
+		r.unhandled = output.Cut(string(frame.Data), maxKeptError)
+		r.mu.Unlock()
 	case wire.Memory:
 		r.engine.pool.Report(r.worker, int64(frame.ID)<<10)
 	default:

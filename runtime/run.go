@@ -48,6 +48,8 @@ type run struct {
 	ending    ending
 	calls     callLog
 	stored    storedValues
+	// unhandled is the message of a rejection that the program has not handled so far.
+	unhandled string
 	handles   map[string]*toolEntry
 }
 

@@ -35,7 +35,7 @@ const maxPath = 8
 // variable is a declared name that is in scope.
 type variable struct {
 	alias []string            // the undeclared path that a constant stands for
-	call  *ast.CallExpression // the call that gave a constant its value
+	call  *ast.CallExpression // the call that gave a const or a let its first value
 }
 
 // resolver finds the references in one pass.
@@ -52,13 +52,15 @@ type resolver struct {
 
 	tested     map[string]bool // paths that the program tests or sets
 	conditions map[*ast.CallExpression]bool
-	calls      []*ast.CallExpression // for each reference, its call or nil
-	dynamic    bool                  // with or eval may declare anything
+	replaced   map[*ast.CallExpression]bool // calls whose variable gets another value
+	calls      []*ast.CallExpression        // for each reference, its call or nil
+	dynamic    bool                         // with or eval may declare anything
 }
 
 // findReferences fills in a program's References and Imports, and reports whether it uses module or exports.
 func (c *compiler) findReferences(program *Program, tree *ast.Program) (commonJS bool) {
 	r := &resolver{compiler: c, program: program, scope: map[string][]variable{}, tested: map[string]bool{}, conditions: map[*ast.CallExpression]bool{}}
+	r.replaced = map[*ast.CallExpression]bool{}
 	r.visit = func(node ast.Node) ast.Node {
 		outer, guarded, testing := len(r.declared), r.guarded, r.testing
 		r.declare(node)
@@ -75,7 +77,7 @@ func (c *compiler) findReferences(program *Program, tree *ast.Program) (commonJS
 	for i := range program.References {
 		reference := &program.References[i]
 		reference.Guarded = reference.Guarded || r.dynamic || r.isTested(reference.Path)
-		reference.Condition = program.Async && r.conditions[r.calls[i]]
+		reference.Condition = program.Async && r.conditions[r.calls[i]] && !r.replaced[r.calls[i]]
 		root := reference.Path[0]
 		commonJS = commonJS || root == "module" || root == "exports"
 	}
@@ -87,12 +89,15 @@ func (c *compiler) findReferences(program *Program, tree *ast.Program) (commonJS
 
 func (r *resolver) declare(node ast.Node) {
 	var constants []Binding
+	_, block := node.(*ast.BlockStatement) // A var is its function's, and may be declared again.
 	Bindings(node, func(b Binding) {
 		name := nameOf(b.Name)
 		r.scope[name] = append(r.scope[name], variable{})
 		r.declared = append(r.declared, name)
 		if b.Const && !b.Element && !b.Inexact {
 			constants = append(constants, b)
+		} else if block && !b.Inexact && len(b.Keys) == 0 {
+			r.lookup(name).call, _ = b.From.(*ast.CallExpression)
 		}
 	})
 	for _, b := range constants {
@@ -246,6 +251,8 @@ func (r *resolver) assigned(target ast.Node) {
 	note := func(node ast.Node) {
 		if path, _ := r.path(node); path != nil {
 			r.test(path)
+		} else if v := r.lookup(nameOf(node)); v != nil && v.call != nil {
+			r.replaced[v.call] = true
 		}
 	}
 	if computed, ok := target.(*ast.BracketExpression); ok {

@@ -86,6 +86,7 @@ func (m *Machine) describeThrown(exception *goja.Exception, fault *wire.Fault) {
 	if fault.Hint == "" && strings.Contains(fault.Message, "#<Promise>") {
 		fault.Hint = "Put await before the call that gave this promise."
 	}
+	fault.Message += aggregated(object)
 	if cause := object.Get("cause"); cause != nil && !goja.IsUndefined(cause) {
 		fault.Message += "\ncause: " + cause.String()
 	}
@@ -95,6 +96,19 @@ func (m *Machine) describeThrown(exception *goja.Exception, fault *wire.Fault) {
 			fault.Hint = missing.Missing
 		}
 	}
+}
+
+// aggregated lists the first of an AggregateError's errors, without which its message says nothing.
+func aggregated(object *goja.Object) (text string) {
+	const most = 5
+	list, ok := object.Get("errors").(*goja.Object)
+	if !ok || object.Get("name").String() != "AggregateError" {
+		return ""
+	}
+	for i := int64(0); i < most && list.GetIdx(i) != nil; i++ {
+		text += "\n- " + list.GetIdx(i).String()
+	}
+	return text
 }
 
 // failure gathers what the hints need to know of the run, and of the place where it failed.

@@ -40,7 +40,23 @@ func newPromiseGuard(r *realm.Realm, promises *goja.Object) *promiseGuard {
 	for _, symbol := range []*goja.Symbol{goja.SymIterator, goja.SymToPrimitive} {
 		realm.Must(g.prototype.DefineDataPropertySymbol(symbol, g.refuse, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	}
+	g.guardKeys()
 	return g
+}
+
+// guardKeys makes Object.keys refuse a call's promise: it lists forgottenKey without reading it.
+func (g *promiseGuard) guardKeys() {
+	class, ok := g.realm.Get("Object").(*goja.Object)
+	if !ok {
+		return
+	}
+	if keys := realm.Callable(class.Get("keys")); keys != nil {
+		// It fails if the program has frozen Object.
+		_ = class.Set("keys", g.realm.Func("keys", 1, func(call goja.FunctionCall) goja.Value {
+			g.refuseIfCall(call.Argument(0), "list its keys")
+			return keys(call)
+		}))
+	}
 }
 
 func (g *promiseGuard) forgotten(use string) *goja.Object {
@@ -49,7 +65,7 @@ func (g *promiseGuard) forgotten(use string) *goja.Object {
 
 // refuseIfCall throws if a value is a call's promise.
 func (g *promiseGuard) refuseIfCall(value goja.Value, use string) {
-	if object, ok := value.(*goja.Object); ok && g != nil && object.Prototype() == g.prototype {
+	if object, ok := value.(*goja.Object); ok && g != nil && isPromise(object) && object.Prototype() == g.prototype {
 		panic(g.forgotten(use))
 	}
 }

@@ -12,7 +12,7 @@ import (
 // otherPromises stands behind Promise.prototype once a tool has been called. A
 // call that is wrapped in an async function, a then or Promise.all is as easy to
 // leave without await. Built-ins and packages probe promises for good reasons,
-// so only a read in the program's own code throws.
+// so only JSON and a read in the program's own code throw.
 type otherPromises struct {
 	*Machine
 	objects *goja.Object // Object.prototype
@@ -36,8 +36,11 @@ func (g *otherPromises) forgotten(use string) *goja.Object {
 }
 
 func (g *otherPromises) Get(name string) goja.Value {
+	if name == "toJSON" {
+		panic(g.forgotten("turn it into JSON"))
+	}
 	frames := g.realm.CaptureCallStack(1, nil)
-	if len(frames) == 0 || frames[0].SrcName() != source.FileName || name == "toJSON" || g.objects.Get(name) != nil || g.isProbed(name) {
+	if len(frames) == 0 || frames[0].SrcName() != source.FileName || g.objects.Get(name) != nil || g.isProbed(name) {
 		return nil
 	}
 	panic(g.forgotten("read '" + name + "'"))

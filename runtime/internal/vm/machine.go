@@ -3,6 +3,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
 	"reflect"
@@ -13,6 +14,7 @@ import (
 	"github.com/codemode/codemode/runtime/internal/ecma"
 	"github.com/codemode/codemode/runtime/internal/fast"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
+	"github.com/codemode/codemode/runtime/internal/output"
 	"github.com/codemode/codemode/runtime/internal/realm"
 	"github.com/codemode/codemode/runtime/internal/shim"
 	"github.com/codemode/codemode/runtime/internal/source"
@@ -51,6 +53,7 @@ type Machine struct {
 
 	rejections    map[*goja.Promise]int // the unhandled ones, with their order
 	rejectedSoFar int
+	toldUnhandled *goja.Promise
 
 	reworded    map[mishap]string
 	readsStacks bool
@@ -158,6 +161,7 @@ func (m *Machine) execute() ([]byte, *wire.Fault) {
 		if finished || len(m.pending) == 0 {
 			return m.conclude(encoded, settled)
 		}
+		m.tellUnhandled()
 		if frame := m.next(settled); frame.Kind == wire.Finish {
 			finished = true
 		} else if done := m.pending[frame.ID]; done != nil {
@@ -205,6 +209,25 @@ func (m *Machine) conclude(value []byte, settled bool) ([]byte, *wire.Fault) {
 		}
 	}
 	return value, nil
+}
+
+// tellUnhandled keeps the host told of one unhandled rejection. If the program
+// waits in vain for what that promise was to bring, the timeout can name the cause.
+func (m *Machine) tellUnhandled() {
+	if _, still := m.rejections[m.toldUnhandled]; still || m.toldUnhandled == nil && len(m.rejections) == 0 {
+		return
+	}
+	var message string
+	m.toldUnhandled = nil
+	for promise := range m.rejections {
+		// Printing any other value would run the program's code.
+		if object, ok := promise.Result().(*goja.Object); ok && object.ClassName() == "Error" {
+			_ = m.realm.Try(func() { message = cmp.Or(object.Get("message"), goja.Undefined()).String() })
+		}
+		m.toldUnhandled = promise
+		break
+	}
+	m.link.Send(wire.Frame{Kind: wire.Unhandled, Data: wire.Bytes(output.Cut(message, maxFaultMessage))})
 }
 
 // trackRejection keeps the rejections that have no handler yet. One may get it late, so only the end can judge.

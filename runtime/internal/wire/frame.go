@@ -25,17 +25,18 @@ const (
 
 // From the worker.
 const (
-	Ask     Kind = iota + Abandon + 1 // Request ID, which blocks the VM: Op, Args, Data.
-	Request                           // The same, while the VM goes on.
-	Cancel                            // Request ID is no longer wanted.
-	Idle                              // The VM waits, having read ID frames since Start.
-	Settled                           // Idle, and the program has its value.
-	Log                               // Data: one console line.
-	Text                              // Data: one text(), as JSON.
-	Image                             // Op: the media type. Data: the picture.
-	Clock                             // Args: Reading.
-	Memory                            // ID: the worker's memory in KiB.
-	Done                              // Args: Outcome. Data: the value as JSON.
+	Ask       Kind = iota + Abandon + 1 // Request ID, which blocks the VM: Op, Args, Data.
+	Request                             // The same, while the VM goes on.
+	Cancel                              // Request ID is no longer wanted.
+	Idle                                // The VM waits, having read ID frames since Start.
+	Settled                             // Idle, and the program has its value.
+	Log                                 // Data: one console line.
+	Text                                // Data: one text(), as JSON.
+	Image                               // Op: the media type. Data: the picture.
+	Clock                               // Args: Reading.
+	Memory                              // ID: the worker's memory in KiB.
+	Unhandled                           // Data: a failure that nothing has handled so far, or none.
+	Done                                // Args: Outcome. Data: the value as JSON.
 	kinds
 )
 
