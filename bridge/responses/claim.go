@@ -44,13 +44,13 @@ func conflict(code, param, format string, args ...any) *model.Error {
 
 // bind ties a name to a digest, and reports false if it is tied to another.
 func (l *Loop) bind(ctx context.Context, key runtime.Key, digest string) (bool, error) {
-	first, err := l.options.Store.Swap(ctx, key, nil, []byte(digest), l.options.Life)
+	first, err := l.engine.Store().Swap(ctx, key, nil, []byte(digest), l.options.Life)
 	if first {
 		return true, nil
 	}
 	var bound []byte
 	if err == nil {
-		bound, err = l.options.Store.Get(ctx, key)
+		bound, err = l.engine.Store().Get(ctx, key)
 	}
 	if err != nil {
 		return false, storeFailed(err)
@@ -84,7 +84,7 @@ func (x *exchange) claimRequest(ctx context.Context, key string, body model.JSON
 		name += digest(key)
 	}
 
-	c := &claim{store: x.options.Store, key: storeKey(caller, "request", name), life: x.options.Life, released: make(chan struct{})}
+	c := &claim{store: x.engine.Store(), key: storeKey(caller, "request", name), life: x.options.Life, released: make(chan struct{})}
 	if err := c.acquire(ctx); err != nil || c.record.Get("response") != "" {
 		return c.record.Get("response"), err
 	}

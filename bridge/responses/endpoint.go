@@ -183,7 +183,7 @@ func (e *Endpoint) stored(w http.ResponseWriter, r *http.Request) {
 		err = model.Unsupported("stream", "a stored response is given whole")
 	case r.Method == http.MethodDelete:
 		answer = model.Encode(model.Fields{"id": id, "object": "response", "deleted": true})
-		err = e.loop.options.Store.Put(r.Context(), storeKey(caller, "response", id), nil, 0)
+		err = e.loop.engine.Store().Put(r.Context(), storeKey(caller, "response", id), nil, 0)
 	}
 	if err != nil {
 		writeError(w, forClient(err, nil))

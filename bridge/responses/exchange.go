@@ -37,7 +37,7 @@ type exchange struct {
 func (l *Loop) begin(ctx context.Context, request *Request, served bool) (x *exchange, err error) {
 	x = &exchange{Loop: l, request: request, served: served}
 	x.sealer = sync.OnceValues(func() (*sealer, error) {
-		return loadSealer(context.WithoutCancel(ctx), l.options.Store, request.Caller)
+		return loadSealer(context.WithoutCancel(ctx), l.engine.Store(), request.Caller)
 	})
 	if !served { // The endpoint has parsed its whole body.
 		if err := checkSyntax(&request.Request); err != nil {

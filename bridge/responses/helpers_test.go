@@ -113,7 +113,6 @@ func (r *rig) start(t testing.TB) *rig {
 	t.Cleanup(func() { _ = r.engine.Close() })
 	client, err := model.New(model.Options{API: r.api, BaseURL: r.modelURL, Key: "the model's key"})
 	check(t, err)
-	r.options.Store = r.store
 	r.loop, err = responses.New(r.engine, client, &r.options)
 	check(t, err)
 

@@ -28,15 +28,12 @@ const (
 	DefaultMaxTurns         = 25
 	DefaultDeclarationBytes = 32_000
 	defaultLife             = 24 * time.Hour
-	defaultStoreBytes       = 256 << 20
 )
 
 // Options configure a [Loop]. Zero means the default.
 type Options struct {
-	// Store holds stored responses, records of repeated requests, programs' images and the keys that seal
-	// fingerprints. Give it the engine's store for those to outlive the process. Default: 256 MiB of memory.
-	Store runtime.Store
-	// Life is how long all but the keys are kept. Default: 24 hours.
+	// Life is how long the engine's store keeps responses, records of requests that may
+	// come again, and programs' images. Default: 24 hours.
 	Life time.Duration
 	// MaxTurns bounds the requests to the model for one response. Default: 25.
 	MaxTurns int
@@ -60,8 +57,6 @@ func New(engine *runtime.Engine, client *model.Client, options *Options) (*Loop,
 		return nil, errors.New("a loop needs an engine and a model's client")
 	case o.Life < 0 || o.MaxTurns < 0 || o.DeclarationBytes < 0:
 		return nil, errors.New("a loop's limits cannot be negative")
-	case o.Store == nil:
-		l.options.Store = runtime.NewMemoryStore(defaultStoreBytes)
 	}
 	l.options.Life = cmp.Or(l.options.Life, defaultLife)
 	l.options.MaxTurns = cmp.Or(l.options.MaxTurns, DefaultMaxTurns)

@@ -182,7 +182,7 @@ func (x *exchange) addOutput(ctx context.Context, p *program, result *runtime.Re
 		item["status"] = "completed"
 	}
 	if len(result.Images) > 0 {
-		if err := x.options.Store.Put(ctx, x.imagesKey(p.id), []byte(model.Encode(imageParts(result.Images))), x.options.Life); err != nil {
+		if err := x.engine.Store().Put(ctx, x.imagesKey(p.id), []byte(model.Encode(imageParts(result.Images))), x.options.Life); err != nil {
 			item["result"] = fmt.Sprintf("%s\n[The images were lost: %v]", result.Text, err)
 		} else {
 			item["id"] = withImagesPrefix + strings.TrimPrefix(p.id, "call")
@@ -203,7 +203,7 @@ func (x *exchange) withImages(ctx context.Context, item model.JSON) (model.JSON,
 	var images []byte
 	if strings.HasPrefix(item.Str("id"), withImagesPrefix) {
 		var err error
-		if images, err = x.options.Store.Get(ctx, x.imagesKey(item.Str("call_id"))); err != nil {
+		if images, err = x.engine.Store().Get(ctx, x.imagesKey(item.Str("call_id"))); err != nil {
 			return "", storeFailed(err)
 		}
 	}

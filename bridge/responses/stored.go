@@ -42,7 +42,7 @@ type chain struct {
 
 // loadRecord returns {response, input, previous}, or nothing.
 func (l *Loop) loadRecord(ctx context.Context, caller, id string) (model.JSON, error) {
-	record, err := l.options.Store.Get(ctx, storeKey(caller, "response", id))
+	record, err := l.engine.Store().Get(ctx, storeKey(caller, "response", id))
 	if err != nil {
 		return "", storeFailed(err)
 	}
@@ -73,7 +73,7 @@ func (l *Loop) storeResponse(ctx context.Context, caller string, before chain, i
 		record["input"], record["previous"] = slices.Concat(before.items, input), nil
 	}
 	key := storeKey(caller, "response", response.Str("id"))
-	if err := l.options.Store.Put(context.WithoutCancel(ctx), key, []byte(model.Encode(record)), l.options.Life+chainAge); err != nil {
+	if err := l.engine.Store().Put(context.WithoutCancel(ctx), key, []byte(model.Encode(record)), l.options.Life+chainAge); err != nil {
 		return storeFailed(err)
 	}
 	return nil

@@ -57,7 +57,7 @@ The key comes from OPENAI_API_KEY, or ANTHROPIC_API_KEY with --api anthropic.`,
 			if err := setup.openEngine(ctx); err != nil {
 				return err
 			}
-			loop, err := flags.loop(&setup)
+			loop, err := flags.loop(setup.engine)
 			if err != nil {
 				return err
 			}
@@ -100,8 +100,8 @@ func (f *modelFlags) connect() (err error) {
 	return err
 }
 
-func (f *modelFlags) loop(setup *setup) (*responses.Loop, error) {
-	return responses.New(setup.engine, f.client, &responses.Options{Store: setup.options.Store, MaxTurns: f.maxTurns})
+func (f *modelFlags) loop(engine *runtime.Engine) (*responses.Loop, error) {
+	return responses.New(engine, f.client, &responses.Options{MaxTurns: f.maxTurns})
 }
 
 // An agentView shows the loop's work as it happens.

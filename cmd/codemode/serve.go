@@ -82,7 +82,7 @@ With --responses it also serves /v1/responses, which adds programmatic tool call
 			defer context.AfterFunc(ctx, func() { logger.Info("stopping", "grace", grace) })()
 
 			if models.client != nil {
-				loop, err := models.loop(&setup)
+				loop, err := models.loop(setup.engine)
 				if err != nil {
 					return err
 				}

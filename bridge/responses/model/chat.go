@@ -190,7 +190,7 @@ func (chatAPI) decode(request *Request, events iter.Seq[JSON], emit func(JSON)) 
 		finish = cmp.Or(chunk.Str("choices.0.finish_reason"), finish)
 	}
 	switch finish {
-	case "stop", "tool_calls":
+	case "stop", "tool_calls", "function_call", "eos", "eos_token", "stop_sequence":
 	case "length":
 		s.Incomplete = "max_output_tokens"
 	case "content_filter":
