@@ -1,0 +1,217 @@
+//go:build interop
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/modeltest"
+	"github.com/codemode/codemode/testdata/daemon"
+)
+
+// A cluster is two replicas on one Valkey, behind nginx. Their tool bank.pay counts its calls.
+type cluster struct {
+	t        *testing.T
+	balancer string
+	replicas [2]string
+	kill     [2]func()
+
+	mu       sync.Mutex
+	payments map[string]int
+}
+
+// newCluster calls during in the middle of each payment, with the replica that makes it.
+func newCluster(t *testing.T, during func(c *cluster, replica int)) *cluster {
+	c, store := &cluster{t: t, payments: map[string]int{}}, daemon.FreeAddress(t)
+	daemon.Valkey(t, store)
+	scripted := httptest.NewServer(modeltest.New(modeltest.Echo))
+	t.Cleanup(scripted.Close)
+	for i := range c.replicas {
+		config := saveFile(t, "servers.json", fmt.Sprintf(`{"mcpServers": {"bank": {"url": %q}}}`, c.bank(func() { during(c, i) })))
+		c.replicas[i] = daemon.FreeAddress(t)
+		cmd := exec.Command("codemode", "serve", "--config", config, "--state", t.TempDir(), "--store", "redis://"+store, "--log-level", "warn",
+			"--http", c.replicas[i], "--hand-off", "50ms", "--responses", scripted.URL+"/v1", "--api", "chat")
+		cmd.Env = append(os.Environ(), tokenVariable+"=token")
+		c.kill[i] = daemon.Start(t, c.replicas[i], cmd)
+	}
+
+	c.balancer = daemon.FreeAddress(t)
+	site := strings.NewReplacer("127.0.0.1:8080", c.balancer, "127.0.0.1:8081", c.replicas[0], "127.0.0.1:8082", c.replicas[1]).
+		Replace(codeBlock(t, "docs/replicas.md", "nginx"))
+	config := saveFile(t, "nginx.conf", `daemon off; master_process off; pid pid; error_log stderr crit; events {}
+		http { access_log off; client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t; `+site+"}")
+	daemon.Start(t, c.balancer, exec.Command("nginx", "-e", "stderr", "-p", filepath.Dir(config), "-c", config))
+	return c
+}
+
+func (c *cluster) bank(during func()) (url string) {
+	type payment struct {
+		ID string `json:"id"`
+	}
+	bank := mcp.NewServer(&mcp.Implementation{Name: "bank"}, nil)
+	for name, destructive := range map[string]bool{"pay": false, "close": true} {
+		mcp.AddTool(bank, &mcp.Tool{Name: name, Annotations: &mcp.ToolAnnotations{DestructiveHint: &destructive}},
+			func(_ context.Context, _ *mcp.CallToolRequest, in payment) (*mcp.CallToolResult, payment, error) {
+				c.mu.Lock()
+				c.payments[in.ID]++
+				c.mu.Unlock()
+				during()
+				return nil, in, nil
+			})
+	}
+	server := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return bank }, &mcp.StreamableHTTPOptions{Stateless: true}))
+	c.t.Cleanup(server.Close)
+	return server.URL
+}
+
+func (c *cluster) paid(id string) int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.payments[id]
+}
+
+// send gives "" for a request that met a dead replica.
+func (c *cluster) send(address string, body model.JSON) model.JSON {
+	request, _ := http.NewRequestWithContext(c.t.Context(), http.MethodPost, "http://"+address+"/v1/responses", strings.NewReader(string(body)))
+	request.Header.Set("Authorization", "Bearer token")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return ""
+	}
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode == http.StatusBadGateway {
+		return ""
+	}
+	return model.JSON(text)
+}
+
+// ask is a client that tries again, as the SDKs do.
+func (c *cluster) ask(body model.JSON) (response model.JSON) {
+	for try := 0; try < 5 && response == ""; try++ {
+		response = c.send(c.balancer, body)
+	}
+	return response
+}
+
+// resume sends a request to each replica and to the balancer, all at once.
+func (c *cluster) resume(body model.JSON) model.JSON {
+	var twins [2]model.JSON
+	var sending sync.WaitGroup
+	for i, replica := range c.replicas {
+		sending.Go(func() { twins[i] = c.send(replica, body) })
+	}
+	response := c.ask(body)
+	sending.Wait()
+	for _, twin := range twins {
+		if twin != "" && twin.Get("output") != response.Get("output") {
+			c.t.Errorf("one resume had two answers:\n%s\n%s", twin, response)
+		}
+	}
+	return response
+}
+
+// converse answers a program's calls until it ends, and returns what the model reads of it.
+func (c *cluster) converse(program string) string {
+	input := []model.JSON{model.User(program)}
+	request := model.JSON(`{"model": "m", "store": false,
+		"tools": [{"type": "programmatic_tool_calling"}, {"type": "function", "name": "ticket", "allowed_callers": ["programmatic"]}]}`)
+	for response := c.ask(request.With(model.Fields{"input": input})); ; response = c.resume(request.With(model.Fields{"input": input})) {
+		items := response.List("output")
+		if end := slices.IndexFunc(items, func(item model.JSON) bool { return item.Type() == "program_output" }); end >= 0 {
+			return items[end].Str("result")
+		}
+		if len(items) == 0 || items[len(items)-1].Type() != "function_call" {
+			return "an answer with no call: " + string(response)
+		}
+		answer := model.Encode(model.Fields{"type": "function_call_output", "call_id": items[len(items)-1].Get("call_id"), "output": "go on"})
+		input = append(append(input, items...), answer)
+	}
+}
+
+func TestReplicasOutliveAKill(t *testing.T) {
+	const programs, steps, fatalPayment = 24, 3, 10
+	var made [2]atomic.Int32
+	var killed atomic.Bool
+	c := newCluster(t, func(c *cluster, replica int) {
+		if made[replica].Add(1) == fatalPayment && !killed.Swap(true) {
+			c.kill[replica]()
+		}
+		time.Sleep(20 * time.Millisecond)
+	})
+	results := make([]string, programs)
+	var load sync.WaitGroup
+	for i := range results {
+		load.Go(func() {
+			results[i] = c.converse(fmt.Sprintf(`for (let step = 0; step < %d; step++) {
+				await tools.ticket({step});
+				await tools.bank.pay({id: "%d/" + step});
+			}
+			return "done";`, steps, i))
+		})
+	}
+	load.Wait()
+
+	unknown := 0
+	for i, result := range results {
+		// The payments before the one in doubt were made, and none after it.
+		doubted := steps
+		if match := regexp.MustCompile(`may or may not have happened:\n- bank.pay\(\{"id":"\d+/(\d)"`).FindStringSubmatch(result); match != nil {
+			doubted, unknown = int(match[1][0]-'0'), unknown+1
+		} else if result != "done" {
+			t.Errorf("program %d gave %s", i, result)
+		}
+		for step := range steps {
+			if n := c.paid(fmt.Sprintf("%d/%d", i, step)); n > 1 || step < doubted && n != 1 || step > doubted && n != 0 {
+				t.Errorf("program %d made payment %d %d times, and gave %s", i, step, n, result)
+			}
+		}
+	}
+	if t.Logf("%d programs finished, and %d reported a write as unknown", programs-unknown, unknown); unknown == 0 {
+		t.Error("the kill cut no write off")
+	}
+}
+
+// Each request goes to the other replica than the one before.
+func TestReplicasShareApprovalsAndHandOffs(t *testing.T) {
+	c := newCluster(t, func(*cluster, int) { time.Sleep(200 * time.Millisecond) })
+	var asked atomic.Int32
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			asked.Add(1)
+			return &mcp.ElicitResult{Action: "accept", Content: map[string]any{}}, nil
+		},
+	})
+	session, err := client.Connect(t.Context(), &mcp.StreamableClientTransport{
+		Endpoint: "http://" + c.balancer + "/mcp", HTTPClient: &http.Client{Transport: bearer{"token", &http.Transport{}}},
+	}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+
+	text, err := call(session, "execute", map[string]string{"code": `for (const id of "abc") await tools.bank.close({id}); return "done"`})
+	for id := regexp.MustCompile(`"wait":"(\w+)"`); err == nil && id.MatchString(text); {
+		text, err = call(session, "execute", map[string]string{"wait": id.FindStringSubmatch(text)[1]})
+	}
+	if got := fmt.Sprint(text, asked.Load(), c.paid("a"), c.paid("b"), c.paid("c")); err != nil || got != "done3 1 1 1" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
