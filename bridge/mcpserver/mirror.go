@@ -27,6 +27,9 @@ func (g *Gateway) rejoin(ctx context.Context, req *mcp.CallToolRequest, id strin
 		j = m.job
 		g.jobs.join(j)
 	}
+	if j.elsewhere || j.shared.Load() {
+		g.readInbox(ctx, j) // or the user would be asked what they have just answered through another gateway
+	}
 	if round == 0 { // It came with the id, so the model has that.
 		g.jobs.noteHandOff(j)
 	}

@@ -17,8 +17,6 @@ const (
 	// noteWait bounds the wait for a cancelled run to give its account.
 	noteWait = 5 * time.Second
 	notePoll = 10 * time.Millisecond
-	// notebookWait is short, since every call looks for notes: a silent store must not hold them all up.
-	notebookWait = 500 * time.Millisecond
 	// ownNotebookBytes is room for maxKept notes of each of some thousand callers.
 	ownNotebookBytes = 64 << 20
 )
@@ -50,7 +48,7 @@ func overHTTP(req *mcp.CallToolRequest) bool { return req.Extra != nil && req.Ex
 
 // list is empty while the store is down. The notes then come with a later result.
 func (b notebook) list(ctx context.Context) (notes []note) {
-	ctx, cancel := context.WithTimeout(ctx, notebookWait)
+	ctx, cancel := context.WithTimeout(ctx, glanceWait)
 	defer cancel()
 	_, _ = load(ctx, b.store, b.key, &notes)
 	return notes
@@ -99,7 +97,7 @@ func (g *Gateway) leave(req *mcp.CallToolRequest, j *job, how jobState) {
 
 // withdrawNote is for a job that a request follows again.
 func (g *Gateway) withdrawNote(ctx context.Context, req *mcp.CallToolRequest, j *job) {
-	ctx, cancel := context.WithTimeout(ctx, notebookWait)
+	ctx, cancel := context.WithTimeout(ctx, glanceWait)
 	defer cancel()
 	for _, book := range g.notebooks(req) {
 		book.take(ctx, j.id)

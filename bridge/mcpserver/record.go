@@ -15,6 +15,8 @@ import (
 const (
 	// lease is how long a job whose gateway has gone silent is still taken to be running.
 	lease = 10 * time.Second
+	// glanceWait bounds a look at the store that a call can do without, so that a silent store holds none up for long.
+	glanceWait = 500 * time.Millisecond
 	// storePoll is how often a job and those who follow it from other gateways look for each other's news.
 	storePoll = 100 * time.Millisecond
 )
@@ -140,18 +142,24 @@ func (g *Gateway) keepInTouch(j *job) {
 			return
 		case <-tick:
 		}
-		var news inbox
-		_, _ = load(context.Background(), g.engine.Store(), inboxKey(j.caller, j.id), &news)
-		if news.Cancel {
-			j.cancel(errCancelled)
-		}
-		j.settleQuestions(func(key string) (a answer, answered bool) {
-			given, answered := news.Answers[key]
-			if a.result = given.Result; a.result == nil {
-				a.err = errors.New(given.Error)
-			}
-			return a, answered
-		})
+		g.readInbox(context.Background(), j)
 		_ = g.save(j)
 	}
+}
+
+func (g *Gateway) readInbox(ctx context.Context, j *job) {
+	ctx, cancel := context.WithTimeout(ctx, glanceWait)
+	defer cancel()
+	var news inbox
+	_, _ = load(ctx, g.engine.Store(), inboxKey(j.caller, j.id), &news)
+	if news.Cancel && !j.elsewhere {
+		j.cancel(errCancelled)
+	}
+	j.settleQuestions(func(key string) (a answer, answered bool) {
+		given, answered := news.Answers[key]
+		if a.result = given.Result; a.result == nil {
+			a.err = errors.New(given.Error)
+		}
+		return a, answered
+	})
 }
