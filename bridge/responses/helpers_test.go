@@ -122,7 +122,7 @@ func (r *rig) start(t testing.TB) *rig {
 	r.url = "http://" + front.Address() + "/v1"
 	stopped := make(chan error)
 	go func() { stopped <- front.Serve(t.Context()) }()
-	t.Cleanup(func() { <-stopped })
+	t.Cleanup(func() { check(t, <-stopped) })
 	return r
 }
 

@@ -165,7 +165,7 @@ func (c *Client) try(ctx context.Context, request *Request, body JSON, emit func
 		return nil, broken(err)
 	}
 	post.Header = c.header.Clone()
-	answer, err := c.http.Do(post)
+	answer, err := c.http.Do(post) //nolint:bodyclose // It is deferred below; the closure hides that from the linter.
 	if err != nil {
 		return nil, broken(errors.Unwrap(err)) // The outer error quotes the address, whose query may hold a key.
 	}
