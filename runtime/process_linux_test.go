@@ -63,7 +63,11 @@ func TestAnIdleWorkersDeathFailsNoRun(t *testing.T) {
 	engine, pid := soleWorker(t)
 	wantValue(t, engine, "return 1", "1")
 	must(0, syscall.Kill(pid, syscall.SIGKILL))
-	eventually(t, "the worker is gone", func() bool { return !isWorker(pid) })
+	// Its command line goes with its first thread, but its pipes only with the last.
+	eventually(t, "the worker is gone", func() bool {
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		return err != nil || strings.Contains(string(status), "(zombie)") && strings.Contains(string(status), "Threads:\t1\n")
+	})
 	wantValue(t, engine, "return 2", "2")
 }
 
