@@ -129,7 +129,7 @@ func (g *Gateway) await(ctx context.Context, hungUp <-chan struct{}, req *mcp.Ca
 		switch open := j.openQuestions(req.Params.InputResponses); {
 		case len(open) == 0:
 		case req.ProtocolVersion() < sessionlessProtocol:
-			askInSession(ctx, req.Session, open)
+			askInSession(ctx, req.Session, j, open)
 		case j.isRun() && round >= maxRounds:
 			return stillRunning(j), handedOff
 		default:

@@ -24,6 +24,9 @@ const (
 	// maxRounds is below the ten rounds after which the official clients give up on a call. A run with more
 	// questions is handed off, and the next call brings a fresh count.
 	maxRounds = 7
+	// codeUnsent is the SDK's code for a message that its transport did not take.
+	codeUnsent    = -32005
+	askAgainAfter = 100 * time.Millisecond
 	// questionTimeout frees a call whose client never comes back with an answer.
 	questionTimeout = 15 * time.Minute
 )
@@ -137,7 +140,7 @@ func (j *job) closeQuestion(q *question) {
 }
 
 // askInSession asks by requests of our own. They stay open across a hand-off, since people take their time.
-func askInSession(request context.Context, session *mcp.ServerSession, open []*question) {
+func askInSession(request context.Context, session *mcp.ServerSession, j *job, open []*question) {
 	for _, q := range open {
 		if q.sent.Swap(true) {
 			continue
@@ -147,6 +150,13 @@ func askInSession(request context.Context, session *mcp.ServerSession, open []*q
 		context.AfterFunc(q.ctx, cancel)
 		go func() {
 			result, err := session.Elicit(ctx, q.params)
+			if j.isRun() && errors.Is(err, &jsonrpc.Error{Code: codeUnsent}) {
+				// The hand-off closed the stream first, so the run's next request asks.
+				time.Sleep(askAgainAfter)
+				q.sent.Store(false)
+				j.signalQuestion()
+				return
+			}
 			q.answer(answer{result, err})
 		}()
 	}
