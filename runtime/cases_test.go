@@ -84,7 +84,7 @@ func TestCases(t *testing.T) {
 			engine := newEngine(t, runtime.Options{Mounts: caseMounts(t), TimeZone: time.UTC})
 			for _, c := range readCases(t, file) {
 				t.Run(c.name, func(t *testing.T) {
-					var limits runtime.Limits
+					limits := runtime.Limits{CPU: time.Hour} // The race detector takes some cases past the default.
 					if flags := c.get("flags"); flags != "" {
 						limits.Timeout = must(time.ParseDuration(strings.TrimPrefix(flags, "--timeout ")))
 					}
