@@ -39,9 +39,8 @@ func TestAnotherModuleRunsTheReadmeExample(t *testing.T) {
 	folder, printed := filepath.Dir(saveFile(t, "main.go", codeBlock(t, "README.md", "go"))), ""
 	for _, args := range [][]string{
 		{"mod", "init", "example.com/newcomer"},
-		{"mod", "edit", "-replace", module + "=" + checkout},
-		{"get", "."},
-		{"run", "."},
+		{"mod", "edit", "-require", module + "@v0.0.0", "-replace", module + "=" + checkout},
+		{"run", "-mod=mod", "."},
 	} {
 		cmd := exec.Command("go", args...)
 		cmd.Dir, cmd.Stderr = folder, t.Output()
