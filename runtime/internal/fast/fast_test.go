@@ -30,6 +30,8 @@ func run(t testing.TB, with setup, code string, globals map[string]any) string {
 		libraries = libraries[1:]
 	}
 	r := realm.New(goja.New(), nil, libraries...)
+	realm.Must(r.Set(source.CaughtGlobal, func() {}))
+	r.SetMaxCallStackSize(1000)
 	for name, value := range globals {
 		realm.Must(r.Set(name, value))
 	}
@@ -40,7 +42,8 @@ func run(t testing.TB, with setup, code string, globals map[string]any) string {
 	if with == rewritten {
 		optimise = shortcuts.Rewrite
 	}
-	program, err := source.CompileOptimised(`const show = v => typeof v === "object" && v ? [Array.isArray(v), Object.entries(v).map(([k, x]) => [k, show(x)])] : [typeof v, String(v), Object.is(v, -0)];
+	program, err := source.CompileOptimised(`const show = (v, depth = 0) => typeof v !== "object" || !v ? [typeof v, String(v), Object.is(v, -0)] :
+			depth < 5 && [Array.isArray(v), Object.entries(v).map(([k, x]) => [k, show(x, depth + 1)])];
 		try { return JSON.stringify(show((() => { `+code+` })())) } catch (e) { return "threw " + e.name }`, optimise)
 	if err != nil {
 		t.Fatalf("%s: %v", code, err)
@@ -61,6 +64,8 @@ func agree(t *testing.T, reference setup, code string, globals map[string]any) (
 	}
 	return answer
 }
+
+const programs = 1000
 
 type generator struct{ *rand.Rand }
 
@@ -103,7 +108,6 @@ func (g generator) rows() string {
 
 func TestCallbacksGiveWhatGojaGives(t *testing.T) {
 	g := generator{rand.New(rand.NewPCG(5, 6))}
-	const programs = 1200
 	threw := 0
 	for range programs {
 		body := g.expression(3)
@@ -120,6 +124,42 @@ func TestCallbacksGiveWhatGojaGives(t *testing.T) {
 	}
 	if threw > programs/3 {
 		t.Errorf("%d of %d programs threw, and so show little", threw, programs)
+	}
+}
+
+// statement writes code with effects, some of which goja has to finish.
+func (g generator) statement(depth int) string {
+	forms := []string{"sum += X;", "sum = X;", "count++;", "counts[r.s] = (counts[r.s] ?? 0) + X;", "counts[X] ||= X;", "--r.n;", "r.added = X;", "r.list[0] = X;",
+		"(groups[r.s] ??= []).push(X);", "out.push(X, count);", "seen.add(X);", "names.set(r.n, X);", "if (!names.has(i)) names.set(i, new Set());", "if (X) SKIP;", "try { count++; out.push(r.mixed.length) } catch { sum = 0 }",
+		"if (r.n > 4) STOP;", "if (r.n === 3 && rows.length < 15) rows.push({...r, n: 0});", "out.push(r.mixed + 1);", "if (r.n === 5 && r.f === 7) limit++;",
+		"if (X) S else S", "{ let sum = X; sum++; S }", "for (const x of r.list) { if (x === 2) break; S }"}
+	form := g.oneOf(forms[:len(forms)-3*max(1-depth, 0)]...)
+	for strings.Contains(form, "X") {
+		form = strings.Replace(form, "X", g.expression(g.IntN(2)), 1)
+	}
+	for strings.Contains(form+" ", " S ") {
+		form = strings.Replace(form+" ", " S ", " { "+g.statement(depth-1)+" } ", 1)
+	}
+	return form
+}
+
+func TestLoopsWithEffectsGiveWhatGojaGives(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(11, 12))}
+	for range programs {
+		var body string
+		for range 1 + g.IntN(4) {
+			body += g.statement(2) + "\n"
+		}
+		loop := [][3]string{
+			{"for (const r of rows) { const i = r.o.k; %s }", "continue", "break"},
+			{"for (const r of rows) { const i = r.o.k; %s }", "continue", "return"},
+			{"out.push(rows.forEach((r, i) => { %s }))", "return", "throw 1"},
+			{"out.push(rows.reduce((counts, r, i) => { %s return counts }, {}))", "return counts", "return {}"},
+		}[g.IntN(4)]
+		agree(t, replaced, `const rows = JSON.parse(text), limit = 2, key = "n", seen = new Set([1, "a"]), names = new Map([[0, "zero"]]), counts = {}, groups = {}, out = [];
+			let sum = 0, count = 0;
+			try { (() => { `+strings.NewReplacer("SKIP", loop[1], "STOP", loop[2]).Replace(fmt.Sprintf(loop[0], body))+` })() } catch (e) { out.push(e.name) }
+			return [sum, count, counts, groups, out, [...seen], [...names], rows.map(function (r) { return [r.n, r.added, r.list[0]] })]`, map[string]any{"text": g.rows()})
 	}
 }
 
@@ -144,6 +184,12 @@ func TestLookalikesKeepTheirMeaning(t *testing.T) {
 		`return rows.map(r => ({...r})).map(r => Object.isFrozen(Object.freeze(r)))`,
 		`return [...rows, undefined, null].map(r => r?.n ?? r).sort((a, b) => a < b ? 1 : -1)`,
 		`return rows[15].s.trim()`,
+		`const o = {set n(n) { calls++ }}; for (const r of rows) { o.n = 1; r.n + 1n } return calls`,
+		`const frozen = Object.freeze({n: 0}), list = []; for (const r of rows) { list[list.length] = 1; frozen.n++; calls += r.n == 15 } return [frozen, list, calls]`,
+		`const o = {}; for (const r of rows) { o.constructor = o.constructor === Object; calls += r.n == 15 } return [o, calls]`,
+		`const out = []; for (const r of rows) { rows.length = 10; out.push(r.n) } return out`,
+		`let x = [1]; for (const r of rows) for (const x of x) calls++; return calls`,
+		`for (const r of rows) { const c = 1; c++ }`,
 		`class Date { constructor(n) { this.n = ++calls } }; return [new Date(1), rows.map(r => new Date(1).n)]`,
 		`class Day extends Date { valueOf() { return ++calls } }; const day = new Day(0); { const Date = Day; return [new Date(1) instanceof Day, rows.map(r => day - 1)] }`,
 	} {

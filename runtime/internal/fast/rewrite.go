@@ -51,8 +51,8 @@ type rewriter struct {
 	constants *ast.LexicalDeclaration
 	declared  map[unistring.String]bool
 	undos     []func()
-	// hasGetters says that reading a property may have effects.
-	hasGetters bool
+	// hasAccessors says that using a property may run code.
+	hasAccessors bool
 	// touched holds the namespaces that the program does more with than call their functions.
 	touched []unistring.String
 }
@@ -60,9 +60,9 @@ type rewriter struct {
 func (rw *rewriter) survey(node ast.Node) ast.Node {
 	switch n := node.(type) {
 	case *ast.PropertyKeyed:
-		rw.hasGetters = rw.hasGetters || n.Kind == ast.PropertyKindGet
+		rw.hasAccessors = rw.hasAccessors || isAccessor(n.Kind)
 	case *ast.MethodDefinition:
-		rw.hasGetters = rw.hasGetters || n.Kind == ast.PropertyKindGet
+		rw.hasAccessors = rw.hasAccessors || isAccessor(n.Kind)
 	case *ast.WithStatement:
 		rw.touched = namespaces
 	case *ast.Identifier:
@@ -81,6 +81,10 @@ func (rw *rewriter) survey(node ast.Node) ast.Node {
 	return node
 }
 
+func isAccessor(kind ast.PropertyKind) bool {
+	return kind == ast.PropertyKindGet || kind == ast.PropertyKindSet
+}
+
 func namespaceOf(call *ast.CallExpression) *ast.Identifier {
 	if dot, ok := call.Callee.(*ast.DotExpression); ok {
 		if root, ok := dot.Left.(*ast.Identifier); ok && slices.Contains(namespaces, root.Name) {
@@ -94,6 +98,13 @@ func (rw *rewriter) visit(node ast.Node) ast.Node {
 	switch n := node.(type) {
 	case *ast.OptionalChain: // It skips the rest of itself, which an argument cannot.
 		return node
+	case *ast.ForOfStatement:
+		if loop := lambda.CompileForOf(n); loop != nil && !rw.hasAccessors {
+			original, at := n.Source, n.Source.Idx0()
+			rw.undos = append(rw.undos, func() { n.Source = original })
+			callee, arguments := rw.loop(loop, at, original, forOf(loop))
+			n.Source = &ast.CallExpression{Callee: callee, LeftParenthesis: at, ArgumentList: arguments, RightParenthesis: original.Idx1() - 1}
+		}
 	case *ast.NewExpression:
 		if lambda.MakesDate(n) {
 			original := *n
@@ -130,18 +141,41 @@ func (rw *rewriter) methodCall(call *ast.CallExpression, dot *ast.DotExpression)
 		replace(rw.constant(name, at, func() ast.Expression { return rw.shortcut(at, stringMethod(name)) }), dot.Left)
 		return
 	}
-	if rw.hasGetters || len(call.ArgumentList) == 0 {
+	if rw.hasAccessors || len(call.ArgumentList) == 0 {
 		return
 	}
-	if loop := lambda.Compile(strings.Replace(name, "sort", "toSorted", 1), call.ArgumentList[0]); loop != nil {
-		// A function reads the variables, since one may not be set yet, and only goja should then throw.
-		captured := &ast.ArrayLiteral{LeftBracket: at, RightBracket: at}
-		for _, variable := range loop.Captures() {
-			captured.Value = append(captured.Value, &ast.Identifier{Name: variable, Idx: at})
-		}
-		read := &ast.ArrowFunctionLiteral{Start: at, End: at, ParameterList: &ast.ParameterList{Opening: at, Closing: at}, Body: &ast.ExpressionBody{Expression: captured}}
-		replace(rw.constant(strconv.Itoa(len(rw.made)), at, func() ast.Expression { return rw.shortcut(at, arrayMethod(name, loop)) }), dot.Left, read)
+	if loop := lambda.CompileMethod(strings.Replace(name, "sort", "toSorted", 1), call.ArgumentList[0]); loop != nil {
+		callee, arguments := rw.loop(loop, at, dot.Left, arrayMethod(name, loop))
+		replace(callee, arguments...)
 	}
+}
+
+// loop returns a loop's shortcut and its first arguments: the array, and two functions that read and assign the
+// captured variables. One of those may not be set yet, and only goja should then throw.
+func (rw *rewriter) loop(loop *lambda.Loop, at file.Idx, list ast.Expression, shortcut maker) (ast.Expression, []ast.Expression) {
+	arrow := func(parameters []*ast.Binding, items []ast.Expression) ast.Expression {
+		return &ast.ArrowFunctionLiteral{
+			Start: at, End: at, ParameterList: &ast.ParameterList{Opening: at, List: parameters, Closing: at},
+			Body: &ast.ExpressionBody{Expression: &ast.ArrayLiteral{LeftBracket: at, Value: items, RightBracket: at}},
+		}
+	}
+	var reads, assignments []ast.Expression
+	var parameters []*ast.Binding
+	read, assigned := loop.Captures()
+	for _, name := range read {
+		reads = append(reads, &ast.Identifier{Name: name, Idx: at})
+	}
+	for i, name := range assigned {
+		given := &ast.Identifier{Name: unistring.String("%" + strconv.Itoa(i)), Idx: at}
+		parameters = append(parameters, &ast.Binding{Target: given})
+		assignments = append(assignments, &ast.AssignExpression{Operator: token.ASSIGN, Left: &ast.Identifier{Name: name, Idx: at}, Right: given})
+	}
+	assign := ast.Expression(&ast.NullLiteral{Idx: at})
+	if assigned != nil {
+		assign = arrow(parameters, assignments)
+	}
+	callee := rw.constant(strconv.Itoa(len(rw.made)), at, func() ast.Expression { return rw.shortcut(at, shortcut) })
+	return callee, []ast.Expression{list, arrow(nil, reads), assign}
 }
 
 // constant returns a variable that no program can spell, and declares it if it is new.

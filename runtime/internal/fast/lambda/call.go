@@ -37,6 +37,9 @@ func (c *compiler) call(n *ast.CallExpression) expression {
 		return c.refuse()
 	}
 	receiver, name := c.expression(dot.Left), dot.Identifier.Name.String()
+	if additions[name] != "" {
+		return c.addition(n, receiver, name)
+	}
 	if loop := loops[name]; loop != nil {
 		run := c.loop(loop, n.ArgumentList)
 		return func(f *frame) value {
@@ -82,9 +85,6 @@ func MakesDate(n *ast.NewExpression) bool {
 }
 
 func (c *compiler) newDate(n *ast.NewExpression) expression {
-	if !MakesDate(n) {
-		return c.refuse()
-	}
 	class, argument := c.expression(n.Callee), c.expression(n.ArgumentList[0])
 	return func(f *frame) value {
 		made := dates.New(class(f).boxed, f.box(argument(f)))
@@ -113,10 +113,7 @@ func (c *compiler) functionCall(root *ast.Identifier, member string, arguments [
 	site := &callSite{arguments: arguments, boxed: make([]goja.Value, len(arguments))}
 	return func(f *frame) value {
 		if object := holder(f).object(); object != site.object {
-			if !object.SameAs(f.GlobalObject().Get(root.Name.String())) { // The program has a variable of that name.
-				giveUp()
-			}
-			function := goja.Value(object)
+			function := goja.Value(f.global(root, object))
 			if member != "" {
 				function = object.Get(member)
 			}
@@ -137,7 +134,7 @@ func callable(function goja.Value) realm.Native {
 func (s *callSite) callOn(f *frame, receiver value) value {
 	switch object, isObject := receiver.boxed.(*goja.Object); {
 	case isObject:
-		if object != s.object {
+		if object != s.object || s.name == "join" {
 			s.learn(f, object)
 		}
 		// Only has and get take any key without looking into it.

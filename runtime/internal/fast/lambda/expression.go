@@ -40,7 +40,7 @@ func (c *compiler) expression(node ast.Expression) expression {
 	case *ast.UnaryExpression:
 		return c.unary(n)
 	case *ast.BinaryExpression:
-		return c.binary(n)
+		return c.operation(n.Operator, c.expression(n.Left), c.expression(n.Right))
 	case *ast.DotExpression:
 		receiver, key := c.expression(n.Left), n.Identifier.Name.String()
 		return func(f *frame) value { return f.member(receiver(f), key) }
@@ -49,7 +49,12 @@ func (c *compiler) expression(node ast.Expression) expression {
 	case *ast.CallExpression:
 		return c.call(n)
 	case *ast.NewExpression:
-		return c.newDate(n)
+		if MakesDate(n) {
+			return c.newDate(n)
+		}
+		return c.newCollection(n)
+	case *ast.AssignExpression:
+		return c.assignment(n)
 	case *ast.Optional:
 		return replacing(c.expression(n.Expression), value.nullish, skipped)
 	case *ast.OptionalChain:
@@ -141,6 +146,9 @@ func (c *compiler) property(property ast.Property) (key string, value ast.Expres
 }
 
 func (c *compiler) objectLiteral(n *ast.ObjectLiteral) expression {
+	if len(n.Value) == 0 { // It is there to be filled.
+		return func(f *frame) value { return value{boxed: f.NewObject()} }
+	}
 	var built jsonvm.Builder
 	steps := make([]func(*frame), len(n.Value))
 	for i, property := range n.Value {
@@ -212,7 +220,7 @@ func (c *compiler) computedMember(n *ast.BracketExpression) expression {
 		}
 		key := computed(f)
 		if !key.isNumber || key.number != math.Trunc(key.number) || key.number < 0 || key.number > math.MaxInt32 {
-			return f.member(from, f.toText(key).String())
+			return f.member(from, f.keyOf(key))
 		}
 		if s, ok := from.boxed.(goja.String); ok && int(key.number) < s.Length() {
 			return value{boxed: s.Substring(int(key.number), int(key.number)+1)}

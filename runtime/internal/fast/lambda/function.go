@@ -1,11 +1,9 @@
 package lambda
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/token"
 	"github.com/dop251/goja/unistring"
 
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
@@ -13,45 +11,67 @@ import (
 
 // compiler turns a tree into closures.
 type compiler struct {
-	// scope gives each variable's slot, or unset.
-	scope    map[unistring.String]int
+	scope    map[unistring.String]variable
 	slots    int
 	captures []capture
+	// functions counts the arrows around the code.
+	functions int
+	// effects says that the code may have some. final holds those that never need undoing.
+	effects bool
+	final   map[ast.Expression]bool
 	// unsupported says that the tree holds something that is left to goja.
 	unsupported bool
 }
 
-// capture is a variable from outside the callback.
-type capture struct {
-	name unistring.String
-	slot int
+func newCompiler(effects bool) *compiler {
+	return &compiler{effects: effects, final: map[ast.Expression]bool{}}
 }
 
-// unset marks a constant above its declaration.
+type variable struct {
+	slot     int
+	constant bool
+}
+
+// unset is the slot of a variable above its declaration.
 const unset = -1
+
+// capture is a variable from outside the loop.
+type capture struct {
+	name     unistring.String
+	slot     int
+	assigned bool
+}
 
 func (c *compiler) refuse() expression {
 	c.unsupported = true
 	return nil
 }
 
-func (c *compiler) newSlot() int {
-	c.slots++
-	return c.slots - 1
+// declarer returns what makes new variables.
+func (c *compiler) declarer(constant bool) func() variable {
+	return func() variable {
+		c.slots++
+		return variable{c.slots - 1, constant}
+	}
+}
+
+func (c *compiler) lookUp(name unistring.String) variable {
+	found, local := c.scope[name]
+	if found.slot == unset {
+		c.refuse()
+	}
+	if local {
+		return found
+	}
+	at := slices.IndexFunc(c.captures, func(other capture) bool { return other.name == name })
+	if at < 0 {
+		at, c.captures = len(c.captures), append(c.captures, capture{name: name, slot: c.declarer(false)().slot})
+	}
+	return variable{slot: c.captures[at].slot}
 }
 
 func (c *compiler) variable(name unistring.String) expression {
-	slot, local := c.scope[name]
-	if !local {
-		at := slices.IndexFunc(c.captures, func(other capture) bool { return other.name == name })
-		if at < 0 {
-			at, c.captures = len(c.captures), append(c.captures, capture{name, c.newSlot()})
-		}
-		slot = c.captures[at].slot
-	}
-	if slot == unset {
-		return c.refuse()
-	}
+	slot := c.lookUp(name).slot
 	return func(f *frame) value { return f.slots[slot] }
 }
 
@@ -78,105 +98,55 @@ func (c *compiler) function(node ast.Expression) *function {
 		c.refuse()
 		return nil
 	}
-	outer := c.scope
-	c.scope = map[unistring.String]int{}
-	maps.Copy(c.scope, outer)
-	defer func() { c.scope = outer }()
+	defer c.enter()()
+	outermost := c.functions == 0 && c.slots == 0
+	c.functions++
+	defer func() { c.functions-- }()
 
 	fn := new(function)
 	for _, parameter := range arrow.ParameterList.List {
 		if parameter.Initializer != nil {
 			c.refuse()
 		}
-		fn.parameters = append(fn.parameters, c.binding(parameter.Target, c.newSlot))
+		fn.parameters = append(fn.parameters, c.binding(parameter.Target, c.declarer(false)))
 	}
 	switch body := arrow.Body.(type) {
 	case *ast.ExpressionBody:
+		c.final[body.Expression] = outermost
 		fn.body = c.expression(body.Expression)
 	case *ast.BlockStatement:
-		for _, statement := range body.List {
-			if declaration, ok := statement.(*ast.LexicalDeclaration); ok {
-				for _, each := range declaration.List {
-					c.binding(each.Target, func() int { return unset })
-				}
+		block := c.block(body.List, outermost)
+		fn.body = func(f *frame) value {
+			if block(f) == returned {
+				return f.result
 			}
+			return undefined
 		}
-		fn.body = c.statements(body.List)
 	}
 	return fn
-}
-
-// statements compiles constants and early returns as the expression that they amount to.
-func (c *compiler) statements(list []ast.Statement) expression {
-	if len(list) == 0 {
-		return constant(undefined)
-	}
-	switch statement := list[0].(type) {
-	case *ast.ReturnStatement:
-		if len(list) > 1 { // A declaration after it would be hoisted.
-			break
-		}
-		return c.returned(statement)
-	case *ast.IfStatement:
-		if statement.Alternate == nil {
-			return conditional(c.expression(statement.Test), c.returned(statement.Consequent), c.statements(list[1:]))
-		}
-	case *ast.LexicalDeclaration:
-		if statement.Token == token.CONST || statement.Token == token.LET {
-			return c.declarations(statement.List, list[1:])
-		}
-	}
-	return c.refuse()
-}
-
-func (c *compiler) returned(statement ast.Statement) expression {
-	if block, ok := statement.(*ast.BlockStatement); ok && len(block.List) == 1 {
-		statement = block.List[0]
-	}
-	returns, ok := statement.(*ast.ReturnStatement)
-	switch {
-	case !ok:
-		return c.refuse()
-	case returns.Argument == nil:
-		return constant(undefined)
-	}
-	return c.expression(returns.Argument)
-}
-
-func (c *compiler) declarations(list []*ast.Binding, after []ast.Statement) expression {
-	if len(list) == 0 {
-		return c.statements(after)
-	}
-	initial := c.expression(list[0].Initializer)
-	bind := c.binding(list[0].Target, c.newSlot)
-	rest := c.declarations(list[1:], after)
-	return func(f *frame) value {
-		bind(f, initial(f))
-		return rest(f)
-	}
 }
 
 // binding gives a value to a variable or a pattern.
 type binding func(*frame, value)
 
-// binding declares a target's variables, each in the slot that newSlot gives.
-func (c *compiler) binding(target ast.Expression, newSlot func() int) binding {
+// binding declares a target's variables, each as declare makes it.
+func (c *compiler) binding(target ast.Expression, declare func() variable) binding {
 	switch target := target.(type) {
 	case nil: // a gap in an array pattern
 		return func(*frame, value) {}
 	case *ast.Identifier:
-		slot := newSlot()
-		c.scope[target.Name] = slot
+		c.scope[target.Name] = declare()
+		slot := c.scope[target.Name].slot
 		return func(f *frame, v value) { f.slots[slot] = v }
 	case *ast.ObjectPattern:
-		return c.objectPattern(target, newSlot)
+		return c.objectPattern(target, declare)
 	case *ast.ArrayPattern:
 		if target.Rest != nil {
 			break
 		}
 		var elements []binding
 		for _, element := range target.Elements {
-			elements = append(elements, c.binding(element, newSlot))
+			elements = append(elements, c.binding(element, declare))
 		}
 		return func(f *frame, v value) {
 			array, _ := f.array(v)
@@ -189,16 +159,16 @@ func (c *compiler) binding(target ast.Expression, newSlot func() int) binding {
 	return nil
 }
 
-func (c *compiler) objectPattern(pattern *ast.ObjectPattern, newSlot func() int) binding {
+func (c *compiler) objectPattern(pattern *ast.ObjectPattern, declare func() variable) binding {
 	var keys []string
 	var members []binding
 	for _, property := range pattern.Properties {
 		key, target := c.property(property)
-		keys, members = append(keys, key), append(members, c.binding(target, newSlot))
+		keys, members = append(keys, key), append(members, c.binding(target, declare))
 	}
 	var rest binding
 	if pattern.Rest != nil {
-		rest = c.binding(pattern.Rest, newSlot)
+		rest = c.binding(pattern.Rest, declare)
 	}
 	var others jsonvm.Builder
 	return func(f *frame, v value) {

@@ -3,11 +3,8 @@ package lambda
 import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/unistring"
 
 	"github.com/codemode/codemode/runtime/internal/fast/order"
-	"github.com/codemode/codemode/runtime/internal/jsonvm"
-	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
 // pass is one call of an array method.
@@ -97,7 +94,10 @@ func (c *compiler) loop(method func(pass) value, arguments []ast.Expression) fun
 		c.refuse()
 		return nil
 	}
-	callback, second := c.function(arguments[0]), c.expressions(arguments[1:])
+	second, effects := c.expressions(arguments[1:]), c.effects
+	c.effects = false // These loops count on the array staying as it is.
+	callback := c.function(arguments[0])
+	c.effects = effects
 	return func(f *frame, list value) value {
 		p := pass{frame: f, callback: callback}
 		if p.list, p.length = f.array(list); len(second) > 0 {
@@ -105,63 +105,4 @@ func (c *compiler) loop(method func(pass) value, arguments []ast.Expression) fun
 		}
 		return method(p)
 	}
-}
-
-// Loop is an array method with its callback, compiled for one realm.
-type Loop struct {
-	method   func(pass) value
-	callback *function
-	captures []capture
-	slots    int
-	// failures counts the calls that were left to goja after all.
-	failures int
-}
-
-// Compile returns nil unless it knows the method and the callback only computes.
-func Compile(method string, callback ast.Expression) *Loop {
-	if loops[method] == nil {
-		return nil
-	}
-	var c compiler
-	fn := c.function(callback)
-	if c.unsupported {
-		return nil
-	}
-	return &Loop{method: loops[method], callback: fn, captures: c.captures, slots: c.slots}
-}
-
-// Captures names the variables that the callback reads from around it.
-func (l *Loop) Captures() []unistring.String {
-	names := make([]unistring.String, len(l.captures))
-	for i, each := range l.captures {
-		names[i] = each.name
-	}
-	return names
-}
-
-// Run returns what the method gives for an array, or nil if goja has to find out.
-// captured is a function that returns the Captures' values, and rest holds the arguments after the callback.
-func (l *Loop) Run(r *realm.Realm, json *jsonvm.Codec, list *goja.Object, captured goja.Value, rest []goja.Value) (result goja.Value) {
-	const worthwhile, mostFailures = 8, 3
-	if l.failures == mostFailures || list.ClassName() != "Array" || list.Get("length").ToInteger() < worthwhile {
-		return nil
-	}
-	f := &frame{Realm: r, json: json, slots: make([]value, l.slots), yes: of(r.ToValue(true)), no: of(r.ToValue(false)), arrays: r.NewArray().Prototype()}
-	thrown := r.Try(func() {
-		if len(l.captures) > 0 {
-			values := realm.Callable(captured)(goja.FunctionCall{This: goja.Undefined()}).(*goja.Object)
-			for i, each := range l.captures {
-				f.slots[each.slot] = of(values.GetIdx(int64(i)))
-			}
-		}
-		p := pass{frame: f, callback: l.callback}
-		if p.list, p.length = f.array(value{boxed: list}); len(rest) > 0 {
-			p.initial = new(of(rest[0]))
-		}
-		result = f.box(l.method(p))
-	})
-	if thrown != nil {
-		l.failures++
-	}
-	return result
 }

@@ -11,6 +11,9 @@ import (
 )
 
 func (c *compiler) unary(n *ast.UnaryExpression) expression {
+	if n.Operator == token.INCREMENT || n.Operator == token.DECREMENT {
+		return c.increment(n)
+	}
 	operand := c.expression(n.Operand)
 	switch n.Operator {
 	case token.NOT:
@@ -23,11 +26,17 @@ func (c *compiler) unary(n *ast.UnaryExpression) expression {
 	return c.refuse()
 }
 
-func (c *compiler) binary(n *ast.BinaryExpression) expression {
-	left, right := c.expression(n.Left), c.expression(n.Right)
-	unless := func(decides func(value) bool) expression {
+// shortCircuits holds the operators that keep their left value if it passes a test.
+var shortCircuits = map[token.Token]func(value) bool{
+	token.LOGICAL_OR:  value.truthy,
+	token.LOGICAL_AND: func(v value) bool { return !v.truthy() },
+	token.COALESCE:    func(v value) bool { return !v.nullish() },
+}
+
+func (c *compiler) operation(operator token.Token, left, right expression) expression {
+	if keeps := shortCircuits[operator]; keeps != nil {
 		return func(f *frame) value {
-			if v := left(f); decides(v) {
+			if v := left(f); keeps(v) {
 				return v
 			}
 			return right(f)
@@ -42,13 +51,7 @@ func (c *compiler) binary(n *ast.BinaryExpression) expression {
 	order := func(holds func(a, b float64) bool) expression {
 		return func(f *frame) value { return f.boolean(holds(f.ranks(left(f), right(f)))) }
 	}
-	switch n.Operator {
-	case token.LOGICAL_OR:
-		return unless(value.truthy)
-	case token.LOGICAL_AND:
-		return unless(func(v value) bool { return !v.truthy() })
-	case token.COALESCE:
-		return unless(func(v value) bool { return !v.nullish() })
+	switch operator {
 	case token.PLUS:
 		return func(f *frame) value { return f.plus(left(f), right(f)) }
 	case token.MINUS:
@@ -60,9 +63,9 @@ func (c *compiler) binary(n *ast.BinaryExpression) expression {
 	case token.REMAINDER:
 		return arithmetic(remainder)
 	case token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
-		return equality((*frame).strictlyEqual, n.Operator == token.STRICT_EQUAL)
+		return equality((*frame).strictlyEqual, operator == token.STRICT_EQUAL)
 	case token.EQUAL, token.NOT_EQUAL:
-		return equality((*frame).looselyEqual, n.Operator == token.EQUAL)
+		return equality((*frame).looselyEqual, operator == token.EQUAL)
 	case token.LESS:
 		return order(func(a, b float64) bool { return a < b })
 	case token.LESS_OR_EQUAL:

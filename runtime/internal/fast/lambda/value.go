@@ -1,14 +1,20 @@
-// Package lambda runs the callbacks of array methods without goja's interpreter,
-// where they only compute: rows.filter(r => r.status === "paid") and the like.
+// Package lambda runs simple loops over arrays without goja's interpreter:
+// rows.filter(r => r.status === "paid"), or a for-of that adds up totals.
 //
-// Such a callback has no effects, so it can be run twice. That is what keeps this
-// package small and right. It handles the usual values only, and at anything
-// else, an error included, it gives up and goja does the whole call again.
+// It handles the usual values only. At anything else, an error included, it
+// gives up and goja does the work again, which is what keeps this package small
+// and right. So a callback has no effects, or else those of the current item are
+// undone and goja goes on from that item.
 package lambda
 
 import (
-	"github.com/dop251/goja"
+	"strings"
+	"unicode/utf8"
 
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+
+	"github.com/codemode/codemode/runtime/internal/fast/text"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
@@ -29,6 +35,10 @@ type frame struct {
 	json    *jsonvm.Codec
 	slots   []value
 	yes, no value
+	result  value // of a return statement
+	// undos holds what takes back the effects of the current item.
+	undos   []func()
+	objects *goja.Object // Object.prototype
 	arrays  *goja.Object // Array.prototype
 	// These two are looked up at the first Date.
 	dates   *goja.Object
@@ -113,6 +123,26 @@ func (f *frame) toText(v value) goja.String {
 		return text
 	}
 	return f.ToValue(f.box(v.primitive()).String()).(goja.String)
+}
+
+// keyOf gives up at half a surrogate pair, which a Go string cannot hold.
+func (f *frame) keyOf(v value) string {
+	if key, ok := text.UTF8(v.boxed); ok {
+		return key
+	}
+	key := f.toText(v).String()
+	if strings.ContainsRune(key, utf8.RuneError) {
+		giveUp()
+	}
+	return key
+}
+
+// global gives up if a variable with a global's name is the program's own.
+func (f *frame) global(name *ast.Identifier, object *goja.Object) *goja.Object {
+	if !object.SameAs(f.GlobalObject().Get(name.Name.String())) {
+		giveUp()
+	}
+	return object
 }
 
 func (v value) object() *goja.Object {
