@@ -118,8 +118,8 @@ func (j *job) end(r *run, value []byte, implicit bool, failure *RunError) (*Resu
 	ending := Ending{Value: result.Value, Text: result.Text, Error: failure, Duration: result.Duration}
 	if j.ledger != nil {
 		last := entry{End: &ending, Images: result.Images}
-		if failure != nil && j.ctx.Err() != nil && j.ledger.pauses > 0 {
-			last = entry{Lease: time.Now()} // The caller has gone, not the run: its next try takes over.
+		if failure != nil && (j.ctx.Err() != nil || errors.Is(failure, ErrBusy) && r.worker == nil) && j.ledger.pauses > 0 {
+			last = entry{Lease: time.Now()} // The program is not at fault, so the caller's next try takes over.
 		}
 		if j.ledger.save(j.ctx, j.history, nil, last) != nil && result.RetryID != "" {
 			result.RetryID = ""

@@ -244,3 +244,20 @@ func TestJournalKeepsEveryByte(t *testing.T) {
 		}
 	}
 }
+
+func TestAResumeThatGetsNoWorkerCanBeTriedAgain(t *testing.T) {
+	var w world
+	engine := newEngine(t, runtime.Options{Tools: []runtime.Tool{guarded(writer("write", w.write))}, Workers: 1, Queue: -1})
+	_, err := engine.Run(t.Context(), `return tools.write({})`, runtime.WithPauseForApproval())
+	pause := wantPause(t, err, 1)
+	ctx, cancel := context.WithCancel(t.Context())
+	other := blocked(ctx, engine)
+	if _, err := engine.Resume(t.Context(), pause.ID, decide(pause, runtime.Allow)); !errors.Is(err, runtime.ErrBusy) {
+		t.Fatal(err)
+	}
+	cancel()
+	<-other
+	if result, err := engine.Resume(t.Context(), pause.ID, decide(pause, runtime.Allow)); err != nil || result.Text != "1" {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+}

@@ -94,7 +94,7 @@ func (x *exchange) settle(ctx context.Context, p *program, result *runtime.Resul
 		stopped = context.Cause(ctx)
 	case errors.Is(err, runtime.ErrClosed):
 		stopped = errStopping()
-	case errors.Is(err, runtime.ErrBusy) && p.pause == "":
+	case errors.Is(err, runtime.ErrBusy):
 		return &model.Error{Status: http.StatusServiceUnavailable, Type: "server_error", Temporary: true, Message: "every worker is busy, so the program was not run"}
 	}
 	if stopped != nil && p.pause != "" {
