@@ -15,7 +15,11 @@ import (
 type Catalog struct {
 	mu      sync.Mutex
 	current *snapshot
-	learned learnedTypes
+	learned *learnedTypes
+
+	// base is set by With: current then joins own to the snapshot of base that it shares its channel with.
+	base *Catalog
+	own  []*serverEntry
 }
 
 // Server is the state of one server's tools.
@@ -49,11 +53,30 @@ func NewCatalog(tools ...Tool) (*Catalog, error) {
 		}
 		servers = append(servers, server)
 	}
-	return &Catalog{current: newSnapshot(servers)}, nil
+	return &Catalog{current: newSnapshot(servers), learned: new(learnedTypes)}, nil
+}
+
+// With returns a catalog that has more tools, such as one caller's own. It follows
+// c's changes, and shares its servers' bounds and what has been learned of its tools.
+func (c *Catalog) With(tools ...Tool) (*Catalog, error) {
+	own, err := NewCatalog(tools...)
+	if err != nil {
+		return nil, err
+	}
+	current := c.snapshot()
+	for _, tool := range tools {
+		if other := current.tool(tool.Server, tool.Name); other != nil && other.Name == tool.Name {
+			return nil, fmt.Errorf("two tools are named %s", tool.label())
+		}
+	}
+	return &Catalog{base: c, own: own.current.servers, learned: c.learned}, nil
 }
 
 // SetServer adds a server, or replaces the one that has its name.
 func (c *Catalog) SetServer(server Server) error {
+	if c.base != nil {
+		return errors.New("a catalog from With changes only when its base does")
+	}
 	entry, err := newServerEntry(server)
 	if err != nil {
 		return err
@@ -124,7 +147,32 @@ func (c *Catalog) Search(caller, query string, limit int) string {
 func (c *Catalog) snapshot() *snapshot {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.base != nil {
+		if base := c.base.snapshot(); c.current == nil || c.current.replaced != base.replaced {
+			c.current = newSnapshot(joinServers(c.own, base.servers))
+			c.current.replaced = base.replaced
+		}
+	}
 	return c.current
+}
+
+// joinServers merges the servers that both lists have. Of two tools with one name, the one in own stays.
+func joinServers(own, others []*serverEntry) []*serverEntry {
+	joined := slices.Clone(own)
+	for _, other := range others {
+		i := slices.IndexFunc(own, func(server *serverEntry) bool { return server.Name == other.Name })
+		if i < 0 {
+			joined = append(joined, other)
+			continue
+		}
+		merged := other.Server
+		merged.Tools = slices.Concat(own[i].Tools, slices.DeleteFunc(slices.Clone(other.Tools), func(tool Tool) bool {
+			return slices.ContainsFunc(own[i].Tools, func(ours Tool) bool { return ours.Name == tool.Name })
+		}))
+		joined[i], _ = newServerEntry(merged) // Both lists have passed its checks.
+		joined[i].slots = other.slots
+	}
+	return joined
 }
 
 // await returns the first snapshot that is ready, or the latest with the context's error.

@@ -67,3 +67,15 @@ func TestLearnedTypesAreEachCallersOwnAndStayOutOfThePrompt(t *testing.T) {
 		t.Errorf("search gives %s\nand the prompt is %s", found, engine.Instructions(10_000))
 	}
 }
+
+func TestACatalogWithMoreToolsFollowsItsBase(t *testing.T) {
+	base := catalogOf(serverWith("crm", "find"), runtime.Server{Name: "slow", Connecting: true})
+	more := must(base.With(runtime.Tool{Server: "crm", Name: "mine"}, reader("own", echo)))
+	engine := newEngine(t, runtime.Options{Catalog: base})
+	time.AfterFunc(20*time.Millisecond, func() { must(0, base.SetServer(serverWith("slow", "put"))) })
+	wantValue(t, engine, `return [slow.put({n: 1}), own({}), Object.keys(crm).sort()]`, `[{"n":1},{},["find","mine"]]`, runtime.WithCatalog(more))
+	wantValue(t, engine, `return [Object.keys(crm), describe("slow.put").includes("observed")]`, `[["find"],true]`)
+	if _, err := base.With(runtime.Tool{Server: "crm", Name: "find"}); err == nil || more.SetServer(serverWith("new")) == nil {
+		t.Error("a name was taken twice, or the catalog changed without its base")
+	}
+}
