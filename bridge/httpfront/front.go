@@ -105,7 +105,12 @@ func (f *Front) Address() string { return f.listener.Addr().String() }
 // When the front stops it calls drain, which may be nil, and goes on serving until that returns: work under
 // way may need further requests to finish. The drain's context ends with the grace period.
 func (f *Front) Handle(pattern string, handler http.Handler, drain func(context.Context)) {
-	f.mux.Handle(pattern, refuseOtherOrigins(f.admit(f.boundBody(joinTrace(handler)))))
+	guards := func(next http.Handler) http.Handler { return refuseOtherOrigins(f.admit(f.boundBody(joinTrace(next)))) }
+	if refuser, ok := handler.(Refuser); ok {
+		f.mux.Handle(pattern, inWordsOf(refuser, guards))
+	} else {
+		f.mux.Handle(pattern, guards(handler))
+	}
 	if drain != nil {
 		f.drains = append(f.drains, drain)
 	}

@@ -47,6 +47,13 @@ func NewEndpoint(loop *Loop, logger *slog.Logger) *Endpoint {
 // Mount serves the endpoint on a front.
 func (e *Endpoint) Mount(front *httpfront.Front) { front.Handle("/v1/", e, e.Shutdown) }
 
+// Refuse implements [httpfront.Refuser].
+func (*Endpoint) Refuse(w http.ResponseWriter, status int, message string) {
+	refusal := model.Invalid("", "%s", message)
+	refusal.Status = status
+	writeError(w, refusal)
+}
+
 // Shutdown refuses new requests, and returns once those under way have ended or ctx has.
 func (e *Endpoint) Shutdown(ctx context.Context) {
 	e.mu.Lock()

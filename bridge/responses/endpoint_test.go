@@ -296,3 +296,11 @@ func TestFailuresOfTheModel(t *testing.T) {
 	equal(t, response.Str("status")+" "+kinds(response.List("output")), "failed program program_output")
 	contains(t, response.Str("error.message"), "the script says no")
 }
+
+func TestAWrongTokenIsRefusedInOpenAIsShape(t *testing.T) {
+	r := (&rig{script: turns()}).start(t)
+	got := r.send(http.MethodPost, r.url+"/responses", JSON(`{}`), "Authorization", "Bearer wrong")
+	if got.status != http.StatusUnauthorized || !strings.HasPrefix(string(got.JSON), `{"error":{`) || !strings.Contains(string(got.JSON), "invalid_request_error") {
+		t.Errorf("got %d %s", got.status, got.JSON)
+	}
+}
