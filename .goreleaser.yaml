@@ -11,8 +11,8 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
-    # The version needs no flag: the toolchain takes it from the tag.
+    # codemode version prints the tag or commit that -buildvcs records. GOFLAGS may have turned that off.
+    flags: [-trimpath, -buildvcs=true]
     ldflags: [-s -w]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
