@@ -256,7 +256,9 @@ func TestAResumeThatGetsNoWorkerCanBeTriedAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	cancel()
-	<-other
+	if err := <-other; !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
 	if result, err := engine.Resume(t.Context(), pause.ID, decide(pause, runtime.Allow)); err != nil || result.Text != "1" {
 		t.Fatalf("got %+v, %v", result, err)
 	}

@@ -45,7 +45,8 @@ var loops = map[string]func(pass) value{
 	"some":      func(p pass) value { return p.boolean(p.first(true) >= 0) },
 	"every":     func(p pass) value { return p.boolean(p.first(false) < 0) },
 	"reduce": func(p pass) value {
-		i, total := int64(0), undefined
+		var i int64
+		var total value
 		if p.initial != nil {
 			total = *p.initial
 		} else {
