@@ -8,7 +8,6 @@ package node
 
 import (
 	"embed"
-	"sync"
 
 	"github.com/dop251/goja"
 
@@ -87,23 +86,17 @@ func nativesOf(r *realm.Realm, script string) natives {
 //go:embed js
 var sources embed.FS
 
-var scripts sync.Map // of name to realm.Script
+var scripts = realm.Scripts{Package: "node", Files: &sources}
 
 // load returns what js/NAME.js exports. A script gets load as its first argument.
 func load(r *realm.Realm, name string) goja.Value {
-	return r.Private("node/"+name, func(r *realm.Realm) goja.Value {
-		script, ok := scripts.Load(name)
-		if !ok {
-			source, err := sources.ReadFile("js/" + name + ".js")
-			realm.Must(err)
-			script, _ = scripts.LoadOrStore(name, realm.NewScript(name, string(source)))
-		}
+	return scripts.Load(r, name, func() []goja.Value {
 		native := r.NewObject()
 		for name, function := range nativesOf(r, name) {
 			realm.Must(native.Set(name, r.Func(name, 0, function)))
 		}
 		loadOther := func(call goja.FunctionCall) goja.Value { return load(r, call.Argument(0).String()) }
-		return script.(realm.Script).Call(r, r.ToValue(loadOther), native)
+		return []goja.Value{r.ToValue(loadOther), native}
 	})
 }
 

@@ -1,6 +1,7 @@
 package realm
 
 import (
+	"embed"
 	"fmt"
 	"sync"
 
@@ -79,4 +80,24 @@ func (s Script) Call(r *Realm, args ...goja.Value) goja.Value {
 	value, err = function(goja.Undefined(), args...)
 	Must(err)
 	return value
+}
+
+// Scripts is a package's folder js, in which each file is a Script.
+type Scripts struct {
+	Package string
+	Files   *embed.FS
+	read    sync.Map // of name to Script
+}
+
+// Load returns what js/NAME.js gives. It runs once in a realm, with the arguments that are made for it then.
+func (s *Scripts) Load(r *Realm, name string, arguments func() []goja.Value) goja.Value {
+	return r.Private(s.Package+"/"+name, func(r *Realm) goja.Value {
+		script, known := s.read.Load(name)
+		if !known {
+			text, err := s.Files.ReadFile("js/" + name + ".js")
+			Must(err)
+			script, _ = s.read.LoadOrStore(name, NewScript(name, string(text)))
+		}
+		return script.(Script).Call(r, arguments()...)
+	})
 }

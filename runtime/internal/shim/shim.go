@@ -8,7 +8,6 @@ package shim
 import (
 	"embed"
 	"path"
-	"sync"
 
 	"github.com/dop251/goja"
 
@@ -47,7 +46,7 @@ func workingDir(r *realm.Realm) string {
 //go:embed js
 var sources embed.FS
 
-var scripts sync.Map // of name to realm.Script
+var scripts = realm.Scripts{Package: "shim", Files: &sources}
 
 // export loads a member of what a script returns, or all of it for "".
 func export(script, member string) realm.Loader {
@@ -62,15 +61,9 @@ func export(script, member string) realm.Loader {
 
 // load runs js/NAME.js, once in a realm, with load itself and the natives as its arguments.
 func load(r *realm.Realm, name string) goja.Value {
-	return r.Private("shim/"+name, func(r *realm.Realm) goja.Value {
-		script, known := scripts.Load(name)
-		if !known {
-			text, err := sources.ReadFile("js/" + name + ".js")
-			realm.Must(err)
-			script, _ = scripts.LoadOrStore(name, realm.NewScript(name, string(text)))
-		}
+	return scripts.Load(r, name, func() []goja.Value {
 		native := r.Private("shim", newNatives).(*goja.Object)
-		return script.(realm.Script).Call(r, native.Get("load"), native)
+		return []goja.Value{native.Get("load"), native}
 	})
 }
 
