@@ -54,7 +54,7 @@ func BenchmarkIdleWorker(b *testing.B) {
 		engine := newEngine(b, runtime.Options{Tools: benchTools(), Workers: 1})
 		for _, run := range []struct{ name, source string }{{"new-MB", "return 1"}, {"used-MB", "return (await tools.orders({count: 20000}))[1].id"}} {
 			wantValue(b, engine, run.source, "1")
-			time.Sleep(2 * time.Second)
+			time.Sleep(6 * time.Second)
 			b.ReportMetric(megabytes("smaps_rollup", "Anonymous"), run.name)
 		}
 		must(0, engine.Close())

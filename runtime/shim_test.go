@@ -150,6 +150,7 @@ func TestPackages(t *testing.T) {
 		"node_modules/greet/package.json": `{"name": "greet", "type": "module", "main": "index.js"}`,
 		"node_modules/greet/index.js":     `import { basename } from "node:path"; import word from "inner"; let n = 0; export default p => word + basename(p) + ++n`,
 		"node_modules/greet/extra.js":     `export const fail = () => { throw new Error("inside") }`,
+		"node_modules/greet/lock.js":      `export const lock = row => Object.isFrozen(Object.freeze(row)) && row.n.toLocaleString("de")`,
 		"node_modules/inner/index.js":     `module.exports = "hi "`,
 		"secret.json":                     `"outside"`,
 	})
@@ -157,6 +158,7 @@ func TestPackages(t *testing.T) {
 	for range 2 {
 		wantValue(t, engine, `import greet from "greet"; return [greet("/a/b"), require("greet").default("c")]`, `["hi b1","hi c2"]`)
 	}
+	wantValue(t, engine, `const row = JSON.parse('{"n":1000.5}'); return require("greet/lock.js").lock(row)`, `"1.000,5"`)
 	result, err := engine.Run(t.Context(), "import { fail } from 'greet/extra.js';\nfail()")
 	wantFailure(t, result, err, runtime.KindException, "inside", "line 2")
 	for _, name := range []string{"inner", "greeting", "greet/../inner", "greet/../../secret.json", "greet/nope", "./secret.json", filepath.Join(dir, "secret.json")} {

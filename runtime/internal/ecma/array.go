@@ -2,7 +2,6 @@ package ecma
 
 import (
 	_ "embed"
-	"strings"
 
 	"github.com/dop251/goja"
 
@@ -67,10 +66,3 @@ var boundCopyWithin = realm.NewScript("array", `(function () {
 		},
 	}.copyWithin;
 })`)
-
-// Expect makes the repairs that cost too much for every run, if code that is about to run names what they mend.
-func Expect(r *realm.Realm, code string) {
-	if strings.Contains(code, "copyWithin") {
-		r.Private("ecma.copyWithin", func(r *realm.Realm) goja.Value { return boundCopyWithin.Call(r) })
-	}
-}

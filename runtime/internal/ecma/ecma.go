@@ -49,6 +49,7 @@ var Library = &realm.Library{
 		onFirstUse(r, "Symbol", patchSymbol)
 		patchArray(r)
 		onFirstUse(r, "Error", patchError)
+		r.WhenMentioned("copyWithin", func() { boundCopyWithin.Call(r) })
 		onFirstUse(r, "Promise", patchPromise)
 	},
 }

@@ -36,7 +36,7 @@ func run(t testing.TB, with setup, code string, globals map[string]any) string {
 		realm.Must(r.Set(name, value))
 	}
 	json := jsonvm.New(r)
-	json.Expect(code)
+	r.Expect(code)
 	shortcuts := NewShortcuts(r, json)
 	var optimise source.Optimiser
 	if with == rewritten {

@@ -75,13 +75,18 @@ func (b *binding) check(err error) {
 }
 
 func (b *binding) patch() {
+	b.Method(b.Prototype("String"), "localeCompare", 1, b.localeCompare)
+	// The rest makes goja build six prototypes, which most runs never need.
+	b.WhenMentioned("Locale", b.patchToLocale)
+}
+
+func (b *binding) patchToLocale() {
 	numbers, dates, texts := b.Prototype("Number"), b.Prototype("Date"), b.Prototype("String")
 	b.Method(numbers, "toLocaleString", 0, b.numberToLocaleString)
 	b.Method(b.Prototype("BigInt"), "toLocaleString", 0, b.numberToLocaleString)
 	b.Method(dates, "toLocaleString", 0, b.dateMethod("toLocaleString", dateAndTime))
 	b.Method(dates, "toLocaleDateString", 0, b.dateMethod("toLocaleDateString", dateOnly))
 	b.Method(dates, "toLocaleTimeString", 0, b.dateMethod("toLocaleTimeString", timeOnly))
-	b.Method(texts, "localeCompare", 1, b.localeCompare)
 	b.Method(texts, "toLocaleUpperCase", 0, b.toLocaleUpperCase)
 	b.Method(texts, "toLocaleLowerCase", 0, b.toLocaleLowerCase)
 	b.Method(b.Prototype("Array"), "toLocaleString", 0, b.arrayToLocaleString)

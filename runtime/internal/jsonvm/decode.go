@@ -47,6 +47,9 @@ type Codec struct {
 // New returns the codec of a realm whose program has not started, and makes it the realm's JSON.
 func New(r *realm.Realm) *Codec {
 	c := &Codec{realm: r, yes: r.ToValue(true), no: r.ToValue(false)}
+	for _, word := range beyondRecords {
+		r.WhenMentioned(word, func() { c.ordinary = true })
+	}
 	json := r.Get("JSON").(*goja.Object)
 	r.Method(json, "parse", 2, c.parse)
 	r.Method(json, "stringify", 3, c.stringify)
@@ -55,14 +58,9 @@ func New(r *realm.Realm) *Codec {
 
 // beyondRecords holds a word of each thing that goja cannot do to a record:
 // lock it, or give it an accessor, a hidden property or a symbol for a key.
+// Code that holds one gets ordinary objects.
 var beyondRecords = []string{
 	"freeze", "seal", "preventExtensions", "definePropert", "__define", "Symbol", "inspect.custom", "promisify.custom",
-}
-
-// Expect tells the codec of code that is going to run. If it could tell a
-// record from an ordinary object, objects are ordinary from then on.
-func (c *Codec) Expect(code string) {
-	c.ordinary = c.ordinary || slices.ContainsFunc(beyondRecords, func(word string) bool { return strings.Contains(code, word) })
 }
 
 // document is a text with its tape.

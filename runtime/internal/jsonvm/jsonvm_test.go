@@ -19,7 +19,7 @@ import (
 var flavours = map[string]func(*Codec){
 	"shared":   func(*Codec) {},
 	"unshared": func(c *Codec) { c.shared = maxShared },
-	"ordinary": func(c *Codec) { c.Expect("Object.freeze") },
+	"ordinary": func(c *Codec) { c.realm.Expect("Object.freeze") },
 }
 
 func newCodec(flavour string) *Codec {

@@ -30,6 +30,7 @@ type Realm struct {
 	Host Host
 
 	libraries []*Library
+	mentions  []mention
 	globals   map[string]goja.Value
 	modules   map[string]goja.Value
 	private   map[string]goja.Value

@@ -11,7 +11,6 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
-	"github.com/codemode/codemode/runtime/internal/ecma"
 	"github.com/codemode/codemode/runtime/internal/fast"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/output"
@@ -110,9 +109,8 @@ func (m *Machine) Run(setup wire.Setup, text string) (wire.Outcome, []byte) {
 	if fault := m.check(); fault != nil || setup.CheckOnly {
 		return wire.Outcome{Fault: fault}, nil
 	}
-	m.json.Expect(text)
+	m.realm.Expect(text)
 	m.expectCatches(text)
-	ecma.Expect(m.realm, text)
 	value, fault := m.execute()
 	if fault == nil {
 		if err := m.turn(func() { shim.Finish(m.realm) }); err != nil {

@@ -22,7 +22,7 @@ const (
 	// is for one large allocation, and for free space that is too scattered to use.
 	softShare = 0.7
 	// idleRelease is how long a resting worker keeps the pages that the next run would fault in again.
-	idleRelease = time.Second
+	idleRelease = 5 * time.Second
 )
 
 // heap tunes Go's garbage collector for short runs.

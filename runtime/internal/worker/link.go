@@ -47,6 +47,7 @@ func (l *link) Receive(settled bool) wire.Frame {
 
 // awaitStart skips the answers that came too late for the last run.
 func (l *link) awaitStart() wire.Frame {
+	l.in.Expect()
 	for l.received = 0; ; {
 		if frame := l.read(); frame.Kind == wire.Start {
 			return frame
