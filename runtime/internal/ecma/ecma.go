@@ -43,9 +43,12 @@ var Library = &realm.Library{
 		"FinalizationRegistry": member("%weak", "FinalizationRegistry"),
 	},
 	Patch: func(r *realm.Realm) {
-		onFirstUse(r, "RegExp", func(r *realm.Realm, _ *goja.Object) goja.Value { return regexps.LoadConstructor(r) })
+		// Built-ins do with goja's own RegExp and Math, so only code that names them pays.
+		r.WhenMentioned("RegExp", func() {
+			onFirstUse(r, "RegExp", func(r *realm.Realm, _ *goja.Object) goja.Value { return regexps.LoadConstructor(r) })
+		})
+		r.WhenMentioned("Math", func() { onFirstUse(r, "Math", exact.PatchMath) })
 		onFirstUse(r, "Date", dates.Patch)
-		onFirstUse(r, "Math", exact.PatchMath)
 		onFirstUse(r, "Symbol", patchSymbol)
 		patchArray(r)
 		onFirstUse(r, "Error", patchError)

@@ -24,7 +24,11 @@ import (
 
 var recorded = flag.String("recorded", "testdata", "the folder of answers that testdata/record.mjs wrote")
 
-func newRealm() *realm.Realm { return realm.New(goja.New(), nil, ecma.Library) }
+func newRealm() *realm.Realm {
+	r := realm.New(goja.New(), nil, ecma.Library)
+	r.ExpectAnything()
+	return r
+}
 
 func compile(t testing.TB, code string) *goja.Program {
 	t.Helper()

@@ -6,6 +6,6 @@ import "github.com/codemode/codemode/runtime/internal/realm"
 
 // Library holds the replacements.
 var Library = &realm.Library{Patch: func(r *realm.Realm) {
-	patchSort(r)
+	r.WhenMentioned("ort", func() { patchSort(r) }) // sort and toSorted
 	patchStrings(r)
 }}

@@ -80,7 +80,7 @@ func (g generator) expression(depth int) string {
 	form := g.oneOf("(X O X)", "(X O X)", "(X O X)", "(X ? X : X)", "(!X)", "(- X)", "(+ X)", "`<${X}é${X}>`", "[X, X]", "({a: X, i, a: X, b: X})", "({...r, n: X})",
 		"({...(X && r.o), 1: X})", "Math.max(X, X)", "Math.round(X)", "Number(X)", "String(X)", "((X) ** 3)", "r.s.includes(X)", "r.u.trim().split(X)", "r.s.localeCompare(X)",
 		"r.f.toFixed(1)", "/b|1/.test(X)", "r.s.replace(/[a-c]/g, X)", "r.u.match(/(\\S)/)?.[1]", "r.list.join(X)", "r.list.includes(X)", "seen.has(X)", "names.get(X)",
-		"r.list.map(x => x O X)", "r.list.filter((x, i) => X).length", "r.list.reduce((s, x) => s O x, X)", "r.list.some(r => r O limit)", "(X).k", "(X)?.length", "(X).trim()",
+		"r.list.map(x => x O X)", "r.list.filter((x, i) => X).length", "r.list.reduce((s, x) => s O x, X)", "r.list.some(r => r O limit)", "(X).k", "(X)?.length", "((X).length O 0)", "(X).trim()",
 		"(new Date(X) O new Date(r.n))", "new Date(X).getUTCDay()")
 	var code strings.Builder
 	for _, c := range form {

@@ -14,17 +14,19 @@ import (
 // Text from a tool is UTF-8, which goja converts to UTF-16 for most methods and
 // back for the next JSON.parse. These methods work on the UTF-8 itself.
 func patchStrings(r *realm.Realm) {
-	prototype := r.Prototype("String")
 	// quick returns nil to leave a call to goja.
 	replace := func(name string, length int, quick func(text string, call goja.FunctionCall) goja.Value) {
-		stock := realm.Callable(prototype.Get(name))
-		r.Method(prototype, name, length, func(call goja.FunctionCall) goja.Value {
-			if this, ok := text.UTF8(call.This); ok {
-				if result := quick(this, call); result != nil {
-					return result
+		r.WhenMentioned(name, func() {
+			prototype := r.Prototype("String")
+			stock := realm.Callable(prototype.Get(name))
+			r.Method(prototype, name, length, func(call goja.FunctionCall) goja.Value {
+				if this, ok := text.UTF8(call.This); ok {
+					if result := quick(this, call); result != nil {
+						return result
+					}
 				}
-			}
-			return stock(call)
+				return stock(call)
+			})
 		})
 	}
 	replace("split", 2, func(text string, call goja.FunctionCall) goja.Value {
@@ -39,6 +41,9 @@ func patchStrings(r *realm.Realm) {
 		return r.NewArray(pieces...)
 	})
 	replace("trim", 0, func(text string, call goja.FunctionCall) goja.Value {
+		if text == "" || isVisible(text[0]) && isVisible(text[len(text)-1]) {
+			return call.This
+		}
 		if trimmed := strings.TrimFunc(text, pattern.IsSpace); len(trimmed) < len(text) {
 			return r.ToValue(trimmed)
 		}
@@ -64,3 +69,5 @@ func needleIn(call goja.FunctionCall) (needle string, ok bool) {
 	needle = call.Arguments[0].String()
 	return needle, !strings.ContainsRune(needle, utf8.RuneError) // as half a surrogate pair becomes
 }
+
+func isVisible(c byte) bool { return c > ' ' && c < utf8.RuneSelf }

@@ -75,8 +75,8 @@ func (b *binding) check(err error) {
 }
 
 func (b *binding) patch() {
-	b.Method(b.Prototype("String"), "localeCompare", 1, b.localeCompare)
-	// The rest makes goja build six prototypes, which most runs never need.
+	// These make goja build six prototypes, which most runs never need.
+	b.WhenMentioned("localeCompare", func() { b.Method(b.Prototype("String"), "localeCompare", 1, b.localeCompare) })
 	b.WhenMentioned("Locale", b.patchToLocale)
 }
 

@@ -7,16 +7,6 @@ import (
 	"github.com/dop251/goja"
 )
 
-// Member is object.Get, with a shorter way for a record's own members.
-func Member(object *goja.Object, key string) goja.Value {
-	if r := unedited(object); r != nil {
-		if slot, at := r.find(key); slot >= 0 {
-			return r.member(slot, at)
-		}
-	}
-	return object.Get(key)
-}
-
 // EachMember visits an object's own enumerable properties whose keys are strings.
 func EachMember(object *goja.Object, visit func(key string, value goja.Value)) {
 	if r := unedited(object); r != nil {

@@ -15,9 +15,11 @@ type record struct {
 	at       uint32
 	// firstSlot and first hold the first member that was read: most programs
 	// read few members of a row, and one needs no slice.
-	firstSlot uint32
-	first     goja.Value
-	values    []goja.Value
+	firstSlot uint16
+	// unkept counts the reads whose values were too cheap to keep.
+	unkept uint16
+	first  goja.Value
+	values []goja.Value
 	// edited takes over once a key has been added or deleted.
 	edited *goja.Object
 }
@@ -63,7 +65,7 @@ func (r *record) decoded(slot int) goja.Value {
 
 func (r *record) keep(slot int, value goja.Value) {
 	if r.first == nil || int(r.firstSlot) == slot {
-		r.firstSlot, r.first = uint32(slot), value
+		r.firstSlot, r.first = uint16(slot), value
 		return
 	}
 	if r.values == nil {
@@ -74,8 +76,15 @@ func (r *record) keep(slot int, value goja.Value) {
 
 func (r *record) member(slot, at int) goja.Value {
 	value := r.decoded(slot)
-	if value == nil {
-		value = r.document.value(at, nil)
+	if value != nil {
+		return value
+	}
+	value = r.document.value(at, nil)
+	// Most rows are read once. Decoding a number or a word again costs less than room to keep it.
+	const fewReads = 4
+	if n := &r.document.tape[at]; r.values == nil && r.unkept < fewReads && n.flags == 0 && n.extent-n.start <= maxInterned {
+		r.unkept++
+	} else {
 		r.keep(slot, value)
 	}
 	return value

@@ -80,8 +80,12 @@ func New(link Link) *Machine {
 		m.task()
 		return goja.Undefined()
 	})))
+	// Nearly every program needs these, and now nobody is waiting.
+	realm.Must(m.turn(func() { warmUp.Call(m.realm) }))
 	return m
 }
+
+var warmUp = realm.NewScript("warm", `(async function () { await [Promise.prototype.then, ({}).then, tools]; })`)
 
 // Interrupt stops the program at its next instruction. Any goroutine may call it.
 func (m *Machine) Interrupt() { m.realm.Interrupt(errors.New("interrupted")) }

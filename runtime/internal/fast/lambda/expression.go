@@ -40,7 +40,7 @@ func (c *compiler) expression(node ast.Expression) expression {
 	case *ast.UnaryExpression:
 		return c.unary(n)
 	case *ast.BinaryExpression:
-		return c.operation(n.Operator, c.expression(n.Left), c.expression(n.Right))
+		return c.operation(n.Operator, c.operand(n), c.expression(n.Right))
 	case *ast.DotExpression:
 		receiver, key := c.expression(n.Left), n.Identifier.Name.String()
 		return func(f *frame) value { return f.member(receiver(f), key) }
@@ -61,6 +61,23 @@ func (c *compiler) expression(node ast.Expression) expression {
 		return replacing(c.expression(n.Expression), value.isSkipped, undefined)
 	}
 	return c.refuse()
+}
+
+// operand compiles a left operand. In text.length > 0, whether there is any text says enough, and spares counting it.
+func (c *compiler) operand(n *ast.BinaryExpression) expression {
+	dot, isMember := n.Left.(*ast.DotExpression)
+	zero, isNumber := n.Right.(*ast.NumberLiteral)
+	if !n.Comparison || !isMember || dot.Identifier.Name != "length" || !isNumber || zero.Literal != "0" {
+		return c.expression(n.Left)
+	}
+	receiver := c.expression(dot.Left)
+	return func(f *frame) value {
+		v := receiver(f)
+		if goja.IsString(v.boxed) && v.truthy() {
+			return number(1)
+		}
+		return f.member(v, "length")
+	}
 }
 
 func constant(v value) expression { return func(*frame) value { return v } }
@@ -199,7 +216,7 @@ func (f *frame) build(built *jsonvm.Builder) value {
 func (f *frame) member(receiver value, key string) value {
 	switch boxed := receiver.boxed.(type) {
 	case *goja.Object:
-		return of(jsonvm.Member(boxed, key))
+		return of(boxed.Get(key))
 	case goja.String:
 		if key == "length" {
 			return number(float64(text.Length(boxed)))

@@ -174,7 +174,7 @@ func (c *compiler) objectPattern(pattern *ast.ObjectPattern, declare func() vari
 	return func(f *frame, v value) {
 		object := v.object()
 		for i, bind := range members {
-			bind(f, of(jsonvm.Member(object, keys[i])))
+			bind(f, of(object.Get(keys[i])))
 		}
 		if rest != nil {
 			others.Reset()
