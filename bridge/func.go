@@ -57,7 +57,7 @@ func Func[In, Out any](name, description string, fn func(context.Context, In) (O
 
 // decode keeps the digits of a number that lands in an `any`.
 func decode(args []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(args))
+	decoder := jsonv1.NewDecoder(bytes.NewReader(args))
 	decoder.UseNumber()
 	return decoder.Decode(into)
 }

@@ -48,7 +48,8 @@ func (r *run) route(req *request, arrived time.Time) *RunError {
 			r.history.earlier.take(&step) // as the first time
 		}
 	case len(r.replay) > 0:
-		r.postponed = append(r.postponed, func() { r.admit(req, step) })
+		later := step // Captured itself, it would go to the heap for every request.
+		r.postponed = append(r.postponed, func() { r.admit(req, later) })
 	default:
 		r.admit(req, step)
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/codemode/codemode/runtime"
+	"github.com/codemode/codemode/runtime/internal/wire"
 )
 
 // workersOf lists the living workers that a process has started.
@@ -126,16 +127,17 @@ func TestAWorkerThatCannotStartIsExplained(t *testing.T) {
 
 func TestTheHostDoesNotTrustFrames(t *testing.T) {
 	const hello = `echo noise from an init function; echo 'codemode worker {"version":1,"baseline":0}'; `
+	done := fmt.Sprintf(`\%o`, wire.Done)
 	for frame, want := range map[string]string{
 		`\377\0\0\0\0\0\0\0\0\0\0\0\0\0`:         "unknown frame kind",
 		`\6\0\0\0\0\0\0\0\0\0\377\377\377\377`:   "frame too large",
 		`\6\2\1\0\0\0\0\0\0\0\0\0\0\0rm`:         "broke the protocol",
 		`\2\0\0\0\0\0\0\0\0\0\0\0\0\0`:           "broke the protocol",
-		`\20\0\0\0\0\0\2\0\0\0\2\0\0\0{}{"`:      "broke the protocol",
+		done + `\0\0\0\0\0\2\0\0\0\2\0\0\0{}{"`:  "broke the protocol",
 		`\6\4\1\0\0\0\1\0\0\0\0\0\0\0call\377\0`: "broke the protocol",
 	} {
 		engine := must(fakeWorker(t, hello+`printf '`+frame+`'; while read -r line; do :; done`))
-		result, err := engine.Run(t.Context(), "return 1")
+		result, err := engine.Run(t.Context(), "return 1", runtime.WithLimits(runtime.Limits{Timeout: time.Minute}))
 		wantFailure(t, result, err, runtime.KindException, want)
 		must(0, engine.Close())
 	}

@@ -129,7 +129,7 @@ func TestCallbacksGiveWhatGojaGives(t *testing.T) {
 
 // statement writes code with effects, some of which goja has to finish.
 func (g generator) statement(depth int) string {
-	forms := []string{"sum += X;", "sum = X;", "count++;", "counts[r.s] = (counts[r.s] ?? 0) + X;", "counts[X] ||= X;", "--r.n;", "r.added = X;", "r.list[0] = X;",
+	forms := []string{"sum += X;", "sum = X;", "count++;", "counts[r.s] = (counts[r.s] ?? 0) + X;", "counts[X] ||= X;", "--r.n;", "r.added = X;", "r.o.k = X;", "r.list[0] = X;",
 		"(groups[r.s] ??= []).push(X);", "out.push(X, count);", "seen.add(X);", "names.set(r.n, X);", "if (!names.has(i)) names.set(i, new Set());", "if (X) SKIP;", "try { count++; out.push(r.mixed.length) } catch { sum = 0 }",
 		"if (r.n > 4) STOP;", "if (r.n === 3 && rows.length < 15) rows.push({...r, n: 0});", "out.push(r.mixed + 1);", "if (r.n === 5 && r.f === 7) limit++;",
 		"if (X) S else S", "{ let sum = X; sum++; S }", "for (const x of r.list) { if (x === 2) break; S }"}

@@ -7,6 +7,23 @@ import (
 	"github.com/dop251/goja"
 )
 
+// Inner gives object[outer][inner] without making the object between, if that has
+// not been made yet and the value is a short scalar. Otherwise it returns nil.
+func Inner(object *goja.Object, outer, inner string) goja.Value {
+	r := unedited(object)
+	if r == nil {
+		return nil
+	}
+	slot, at := r.find(outer)
+	if slot < 0 || r.decoded(slot) != nil || !r.document.isRecord(at) {
+		return nil
+	}
+	if slot, at = r.document.find(at, inner); slot < 0 || !r.document.tape[at].isCheap() {
+		return nil
+	}
+	return r.document.value(at, nil)
+}
+
 // EachMember visits an object's own enumerable properties whose keys are strings.
 func EachMember(object *goja.Object, visit func(key string, value goja.Value)) {
 	if r := unedited(object); r != nil {

@@ -27,10 +27,11 @@ type record struct {
 var recordType = reflect.TypeFor[*record]()
 
 // find returns a key's place among the members and on the tape, or -1.
-func (r *record) find(key string) (slot, at int) {
-	d := r.document
-	at = int(r.at) + 1
-	for slot := range int(d.tape[r.at].members) {
+func (r *record) find(key string) (slot, at int) { return r.document.find(int(r.at), key) }
+
+func (d *document) find(object int, key string) (slot, at int) {
+	at = object + 1
+	for slot := range int(d.tape[object].members) {
 		n := &d.tape[at]
 		if int(n.keyLen) == len(key) && d.key(n) == key {
 			return slot, at
@@ -82,7 +83,7 @@ func (r *record) member(slot, at int) goja.Value {
 	value = r.document.value(at, nil)
 	// Most rows are read once. Decoding a number or a word again costs less than room to keep it.
 	const fewReads = 4
-	if n := &r.document.tape[at]; r.values == nil && r.unkept < fewReads && n.flags == 0 && n.extent-n.start <= maxInterned {
+	if r.values == nil && r.unkept < fewReads && r.document.tape[at].isCheap() {
 		r.unkept++
 	} else {
 		r.keep(slot, value)

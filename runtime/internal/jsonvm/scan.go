@@ -44,6 +44,9 @@ func (n *node) span() int {
 	return 1
 }
 
+// isCheap reports whether the node is a short scalar, such as a number or a word.
+func (n *node) isCheap() bool { return n.flags == 0 && n.extent-n.start <= maxInterned }
+
 // scanner checks JSON text and builds its tape. Each method takes a position
 // and returns the one after what it read, or -1 with err set.
 type scanner struct {

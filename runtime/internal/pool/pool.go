@@ -56,7 +56,7 @@ type Pool struct {
 
 // New returns a pool whose first worker has answered.
 func New(config Config) (*Pool, error) {
-	first, err := start(config.Path)
+	first, err := start(config.Path, true)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func (p *Pool) started(ctx context.Context, memory int64, first wire.Frame) (*Wo
 		w, err := p.takeIdle()
 		fresh := w == nil && err == nil
 		if fresh {
-			w, err = start(p.config.Path)
+			w, err = p.start()
 		}
 		if err != nil {
 			return nil, err
@@ -145,8 +145,10 @@ func (p *Pool) takeIdle() (*Worker, error) {
 	return w, nil
 }
 
+func (p *Pool) start() (*Worker, error) { return start(p.config.Path, len(p.slots) <= keptWarm) }
+
 func (p *Pool) startSpare() {
-	w, err := start(p.config.Path)
+	w, err := p.start()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.starting = false; err == nil { // The run that needs a worker will meet the error itself.

@@ -52,7 +52,8 @@ type Worker struct {
 }
 
 // start starts a worker from a binary, or in this process if path is empty.
-func start(path string) (*Worker, error) {
+// A roomy one takes large results in fewer steps. A user may have only so many such pipes.
+func start(path string, roomy bool) (*Worker, error) {
 	var ours, theirs [3]*os.File // the worker's standard streams
 	closeAll := func(files [3]*os.File) {
 		for _, file := range files {
@@ -65,6 +66,9 @@ func start(path string) (*Worker, error) {
 	ours[2], theirs[2], errs[2] = os.Pipe()
 	err := errors.Join(errs[:]...)
 
+	if err == nil && roomy {
+		wire.Widen(ours[0])
+	}
 	w := &Worker{pipes: []io.Closer{ours[0], ours[1]}, stderr: ours[2]}
 	if err == nil && path == "" {
 		go func() {

@@ -42,5 +42,12 @@ func MapMailboxes(fd int) *Mailboxes {
 // Unmap frees mailboxes that no reader or writer will use again.
 func (m *Mailboxes) Unmap() { _ = unix.MunmapPtr(unsafe.Pointer(m), mailboxesSize) }
 
+// Widen lets a pipe hold 1 MiB, if the system allows that.
+func Widen(pipe *os.File) {
+	if raw, err := pipe.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) })
+	}
+}
+
 // yieldCore lets another process have the core. It is a raw call, which Go's scheduler does not take for a blocking one.
 func yieldCore() { _, _, _ = syscall.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) }

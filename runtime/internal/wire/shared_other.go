@@ -16,4 +16,7 @@ func MapMailboxes(int) *Mailboxes { return nil }
 // Unmap has nothing to free.
 func (*Mailboxes) Unmap() {}
 
+// Widen does nothing.
+func Widen(*os.File) {}
+
 func yieldCore() { runtime.Gosched() }

@@ -42,8 +42,7 @@ func (c *compiler) expression(node ast.Expression) expression {
 	case *ast.BinaryExpression:
 		return c.operation(n.Operator, c.operand(n), c.expression(n.Right))
 	case *ast.DotExpression:
-		receiver, key := c.expression(n.Left), n.Identifier.Name.String()
-		return func(f *frame) value { return f.member(receiver(f), key) }
+		return c.member(n)
 	case *ast.BracketExpression:
 		return c.computedMember(n)
 	case *ast.CallExpression:
@@ -211,6 +210,25 @@ func (f *frame) build(built *jsonvm.Builder) value {
 		giveUp()
 	}
 	return value{boxed: object}
+}
+
+func (c *compiler) member(n *ast.DotExpression) expression {
+	key := n.Identifier.Name.String()
+	between, nested := n.Left.(*ast.DotExpression)
+	if !nested {
+		receiver := c.expression(n.Left)
+		return func(f *frame) value { return f.member(receiver(f), key) }
+	}
+	receiver, outer := c.expression(between.Left), between.Identifier.Name.String()
+	return func(f *frame) value {
+		v := receiver(f)
+		if object, ok := v.boxed.(*goja.Object); ok {
+			if found := jsonvm.Inner(object, outer, key); found != nil {
+				return of(found)
+			}
+		}
+		return f.member(f.member(v, outer), key)
+	}
 }
 
 func (f *frame) member(receiver value, key string) value {
