@@ -1,5 +1,6 @@
 // Package rewrite changes the two parts of a program that goja would not hand
-// to a built-in: regular expression literals and the ** operator.
+// to a built-in: regular expression literals and the ** operator. It also keeps
+// goja from folding an if statement, which it gets wrong.
 //
 // The result runs only in a realm with ecma.Library. Positions stay as they were.
 package rewrite
@@ -48,6 +49,10 @@ func Apply(program *ast.Program, children Walker) *Error {
 			return standIns[node]
 		}
 		children(node, replace)
+		if branch, ok := node.(*ast.IfStatement); ok && isConstant(branch.Test) {
+			// When goja drops a branch, a break or a continue in it makes other code jump astray.
+			branch.Test = &ast.SequenceExpression{Sequence: []ast.Expression{&ast.NullLiteral{Idx: branch.Test.Idx0()}, branch.Test}}
+		}
 		return replacePower(node)
 	}
 	replace(program)
@@ -62,6 +67,8 @@ func needsRewriting(program *ast.Program, children Walker) (needed bool) {
 		switch n := node.(type) {
 		case *ast.RegExpLiteral:
 			needed = true
+		case *ast.IfStatement:
+			needed = needed || isConstant(n.Test)
 		case *ast.BinaryExpression:
 			needed = needed || n.Operator == token.EXPONENT
 		case *ast.AssignExpression:
@@ -74,6 +81,20 @@ func needsRewriting(program *ast.Program, children Walker) (needed bool) {
 	}
 	visit(program)
 	return needed
+}
+
+// isConstant reports whether goja may work an expression out as it compiles.
+func isConstant(node ast.Expression) bool {
+	switch n := node.(type) {
+	case *ast.BooleanLiteral, *ast.NumberLiteral, *ast.StringLiteral, *ast.NullLiteral:
+		return true
+	case *ast.UnaryExpression:
+		return isConstant(n.Operand)
+	case *ast.BinaryExpression:
+		shortCircuits := n.Operator == token.LOGICAL_AND || n.Operator == token.LOGICAL_OR || n.Operator == token.COALESCE
+		return isConstant(n.Left) && (shortCircuits || isConstant(n.Right))
+	}
+	return false
 }
 
 // hoist makes a constant for a literal, and the expression that takes the literal's place.
