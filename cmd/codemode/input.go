@@ -20,9 +20,9 @@ func readText(ctx context.Context, path string, limit int64) (string, error) {
 		file, err := os.Stdin, error(nil)
 		if path != "-" {
 			file, err = os.Open(path)
+			defer file.Close()
 		}
 		if err == nil {
-			defer file.Close()
 			text, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(encoding.UTF8Validator)), limit))
 		}
 		read <- err
