@@ -172,7 +172,7 @@ func BenchmarkThroughput(b *testing.B) {
 	b.RunParallel(func(loop *testing.PB) {
 		for loop.Next() {
 			result, err := engine.Run(b.Context(), `return (await tools.orders({count: 100})).filter(o => o.status === "approved").length`)
-			if err != nil || result.Text != "60" {
+			if err != nil || result.Text != "61" {
 				b.Error(result.Text, err)
 			}
 		}

@@ -26,7 +26,7 @@ func BenchmarkScale(b *testing.B) {
 	for _, program := range []struct{ name, body string }{
 		{"filter", `orders.filter(o => o.customer.city !== "Paris").length`},
 		{"touch_all", `orders.filter(function (o) { return [o, o.customer].flatMap(Object.values).length === 10 }).length`},
-		{"ordinary_objects", `orders.filter(Object.freeze).length`},
+		{"ordinary_objects", `orders.filter(o => !o[Symbol.iterator] && o.customer).length`},
 	} {
 		for _, count := range []int{8_500, 85_000} {
 			b.Run(fmt.Sprint(program.name, "/", count), func(b *testing.B) {
