@@ -19,8 +19,9 @@ func readText(ctx context.Context, path string, limit int64) (string, error) {
 	go func() { // Reading a terminal or a pipe cannot be interrupted, and Ctrl-C must still work.
 		file, err := os.Stdin, error(nil)
 		if path != "-" {
-			file, err = os.Open(path)
-			defer file.Close()
+			if file, err = os.Open(path); err == nil {
+				defer file.Close()
+			}
 		}
 		if err == nil {
 			text, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(encoding.UTF8Validator)), limit))
