@@ -45,9 +45,9 @@ func (l *link) Receive(settled bool) wire.Frame {
 	return l.read()
 }
 
-// awaitStart skips the answers that came too late for the last run.
+// awaitStart skips the answers that came too late for the last run. It does not watch the
+// mailbox: only the pipe can tell the host that an idle worker has died.
 func (l *link) awaitStart() wire.Frame {
-	l.in.Expect()
 	for l.received = 0; ; {
 		if frame := l.read(); frame.Kind == wire.Start {
 			return frame
