@@ -13,6 +13,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/codemode/codemode/bridge"
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/runtime"
 )
 
@@ -57,25 +58,18 @@ type Node struct {
 	Raw      json.RawMessage `json:"raw,omitempty"`
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func validate(schema, value json.RawMessage) error {
 	compiler := jsonschema.NewCompiler()
-	must(0, compiler.AddResource("mem:///schema", must(jsonschema.UnmarshalJSON(strings.NewReader(string(schema))))))
-	return must(compiler.Compile("mem:///schema")).Validate(must(jsonschema.UnmarshalJSON(strings.NewReader(string(value)))))
+	expect.Must(0, compiler.AddResource("mem:///schema", expect.Must(jsonschema.UnmarshalJSON(strings.NewReader(string(schema))))))
+	return expect.Must(compiler.Compile("mem:///schema")).Validate(expect.Must(jsonschema.UnmarshalJSON(strings.NewReader(string(value)))))
 }
 
 func TestWhatAFunctionReturnsFitsItsSchema(t *testing.T) {
 	const full = `{"labels":{"a":"<é>"},"id":9007199254740993,"children":[{"labels":{},"id":1,"children":[],"parent":null,"bytes":""}],"parent":null,` +
 		`"scores":[1.5,null],"at":"2026-01-02T03:04:05Z","wait":5,"address":"192.0.2.1","bytes":"AQI=","extra":[9007199254740993],"raw":{"z":1,"a":2}}`
-	echo := must(bridge.Func("echo", "", func(_ context.Context, in Node) (Node, error) { return in, nil }))
+	echo := expect.Must(bridge.Func("echo", "", func(_ context.Context, in Node) (Node, error) { return in, nil }))
 	for args, want := range map[string]string{`{}`: `{"labels":{},"id":0,"children":[],"parent":null,"bytes":""}`, full: full} {
-		reply := must(echo.Call(t.Context(), json.RawMessage(args)))
+		reply := expect.Must(echo.Call(t.Context(), json.RawMessage(args)))
 		if err := validate(echo.OutputSchema, reply.Value); err != nil || string(reply.Value) != want {
 			t.Errorf(" got %s\nwant %s\n%v", reply.Value, want, err)
 		}
@@ -84,8 +78,8 @@ func TestWhatAFunctionReturnsFitsItsSchema(t *testing.T) {
 		t.Errorf("a pointer is not optional: %v", err)
 	}
 
-	none := must(bridge.Func("none", "", func(context.Context, struct{}) (*Node, error) { return nil, nil }))
-	if err := validate(none.OutputSchema, must(none.Call(t.Context(), json.RawMessage(`{}`))).Value); err != nil {
+	none := expect.Must(bridge.Func("none", "", func(context.Context, struct{}) (*Node, error) { return nil, nil }))
+	if err := validate(none.OutputSchema, expect.Must(none.Call(t.Context(), json.RawMessage(`{}`))).Value); err != nil {
 		t.Error(err)
 	}
 }
@@ -94,10 +88,10 @@ func TestArgumentsAreValidatedBeforeTheFunctionSeesThem(t *testing.T) {
 	type Order struct {
 		Size string `json:"size" jsonschema:"enum=small,enum=large"`
 	}
-	tool := must(bridge.Func("order", "", func(_ context.Context, in Order) (string, error) { return `{"text":"` + in.Size + `"}`, nil }))
-	engine := must(runtime.New(&runtime.Options{Tools: []runtime.Tool{tool}}))
+	tool := expect.Must(bridge.Func("order", "", func(_ context.Context, in Order) (string, error) { return `{"text":"` + in.Size + `"}`, nil }))
+	engine := expect.Must(runtime.New(&runtime.Options{Tools: []runtime.Tool{tool}}))
 	defer engine.Close()
-	if result := must(engine.Run(t.Context(), `return typeof order({size: "small"})`)); result.Text != "string" {
+	if result := expect.Must(engine.Run(t.Context(), `return typeof order({size: "small"})`)); result.Text != "string" {
 		t.Errorf("a string result is a %s", result.Text)
 	}
 	result, err := engine.Run(t.Context(), `const size = "hu" + "ge"; order({size})`)

@@ -15,16 +15,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/codemode/codemode/bridge/filetools"
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/fsshim"
 	"github.com/codemode/codemode/runtime"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // folder calls the tools on a mount, as an engine would.
 type folder struct {
@@ -33,10 +27,10 @@ type folder struct {
 }
 
 func mount(t testing.TB, dir string, writable bool) folder {
-	mounts := must(fsshim.Open([]fsshim.Mount{{Host: dir, Guest: "/work", Writable: writable}}))
+	mounts := expect.Must(fsshim.Open([]fsshim.Mount{{Host: dir, Guest: "/work", Writable: writable}}))
 	t.Cleanup(func() { mounts.Close() })
 	f := folder{fsshim.NewContext(t.Context(), mounts.NewView(0)), map[string]runtime.Tool{}}
-	for _, tool := range must(filetools.Tools()) {
+	for _, tool := range expect.Must(filetools.Tools()) {
 		f.tools[tool.Name] = tool
 	}
 	return f
@@ -45,8 +39,8 @@ func mount(t testing.TB, dir string, writable bool) folder {
 func plant(t *testing.T, files map[string]string) (string, folder) {
 	dir := t.TempDir()
 	for name, content := range files {
-		must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
-		must(0, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+		expect.Must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+		expect.Must(0, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
 	}
 	return dir, mount(t, dir, true)
 }
@@ -61,7 +55,7 @@ func (f folder) call(name, args string) string {
 }
 
 func utf16(text string) string {
-	return must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
+	return expect.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
 }
 
 func TestReadGlobAndGrep(t *testing.T) {
@@ -114,7 +108,7 @@ func TestEdit(t *testing.T) {
 	} {
 		dir, f := plant(t, map[string]string{"f": test.before})
 		result := f.call("Edit", `{"file_path": "f", `+test.args+`}`)
-		if got := string(must(os.ReadFile(filepath.Join(dir, "f")))); got != test.after || !strings.Contains(result, test.says) {
+		if got := string(expect.Must(os.ReadFile(filepath.Join(dir, "f")))); got != test.after || !strings.Contains(result, test.says) {
 			t.Errorf("%q with %s: got %q and %s", test.before, test.args, got, result)
 		}
 	}
@@ -138,13 +132,13 @@ func TestEditsAtOnceAreAllKept(t *testing.T) {
 
 // BenchmarkGrep searches Go's own source tree with the tool and with grep -r, which must find as many lines.
 func BenchmarkGrep(b *testing.B) {
-	dir := filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))), "src")
+	dir := filepath.Join(strings.TrimSpace(string(expect.Must(exec.Command("go", "env", "GOROOT").Output()))), "src")
 	f := mount(b, dir, false)
 	for _, test := range [][2]string{{"literal", "ErrUnexpectedEOF"}, {"choice", "FIXME|XXX|BUG"}, {"classes", "[0-9]{4}-[0-9]{2}-[0-9]{2}"}} {
 		grep := func() int {
 			command := exec.Command("grep", "-rnIE", test[1], dir+"/")
 			command.Env = []string{"LC_ALL=C"} // its fastest
-			return bytes.Count(must(command.Output()), []byte("\n"))
+			return bytes.Count(expect.Must(command.Output()), []byte("\n"))
 		}
 		tool := func() int { return strings.Count(f.call("Grep", fmt.Sprintf(`{"pattern": %q}`, test[1])), `{"path":`) }
 		want := grep()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/bridge/mcpconfig"
 )
@@ -65,8 +66,8 @@ func TestBrokenServersSayWhyAndHoldUpNobody(t *testing.T) {
 		}
 		return connecting == 1
 	})
-	equal(t, g.call("say", giving(textResult("up"))), "up")
-	equal(t, g.Status()[0].State, mcpclient.Connecting)
+	expect.Equal(t, g.call("say", giving(textResult("up"))), "up")
+	expect.Equal(t, g.Status()[0].State, mcpclient.Connecting)
 	for i, server := range g.catalog.Servers()[2:] {
 		if server.Err == nil || !strings.HasPrefix(server.Err.Error(), server.Name) || g.Status()[i+2].State != mcpclient.Unavailable {
 			t.Errorf("got %v, want %s", server.Err, server.Name)
@@ -82,15 +83,15 @@ func TestSecretsAreMaskedInAToolsError(t *testing.T) {
 	t.Parallel()
 	g := connect(t, child("unsound", `API_KEY=hunter2/"x"`))
 	g.fails("say", giving(`{"isError":true,"content":[{"type":"text","text":"hunter2/\"x\", ?k=hunter2%2F%22x%22"}]}`), "[secret], ?k=[secret]")
-	equal(t, fmt.Sprint(g.Secrets()), `[hunter2/"x"]`)
+	expect.Equal(t, fmt.Sprint(g.Secrets()), `[hunter2/"x"]`)
 }
 
 func TestNoisyOutput(t *testing.T) {
 	t.Parallel()
 	var printed transcript
 	g := start(t, &mcpconfig.Config{Servers: []mcpconfig.Server{child("noisy")}}, &mcpclient.Options{Stderr: &printed}).settled()
-	equal(t, g.call("say", giving(textResult("heard"))), "heard")
-	equal(t, strings.HasPrefix(printed.String(), "[s] Listening…\n[s] {\"level\":30"), true)
+	expect.Equal(t, g.call("say", giving(textResult("heard"))), "heard")
+	expect.Equal(t, strings.HasPrefix(printed.String(), "[s] Listening…\n[s] {\"level\":30"), true)
 }
 
 func TestCrashNeverRepeatsAWrite(t *testing.T) {
@@ -99,9 +100,9 @@ func TestCrashNeverRepeatsAWrite(t *testing.T) {
 	g := connect(t, child("unsound", "NOTES="+path))
 	for crashes := 1; crashes <= 3; crashes++ {
 		before := g.call("pid", "{}")
-		equal(t, g.fails("crash", "{}", "it exited (exit status 7) after printing: out of luck"), true)
-		equal(t, g.call("pid", "{}") != before, true)
-		equal(t, len(notes(path)), crashes)
+		expect.Equal(t, g.fails("crash", "{}", "it exited (exit status 7) after printing: out of luck"), true)
+		expect.Equal(t, g.call("pid", "{}") != before, true)
+		expect.Equal(t, len(notes(path)), crashes)
 	}
 }
 
@@ -109,7 +110,7 @@ func TestServerThatFailedIsTriedAgain(t *testing.T) {
 	t.Parallel()
 	g := connect(t, child("fails first", "NOTES="+filepath.Join(t.TempDir(), "notes")))
 	eventually(t, "it comes up", func() bool { return g.has("say") })
-	equal(t, g.Status()[0].State, mcpclient.Ready)
+	expect.Equal(t, g.Status()[0].State, mcpclient.Ready)
 }
 
 func TestCallsEndThoughTheServerDoesNot(t *testing.T) {
@@ -124,7 +125,7 @@ func TestCallsEndThoughTheServerDoesNot(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 		_, err := g.try(ctx, "say", giving(strings.Repeat("x", 1<<20)))
 		cancel()
-		equal(t, errors.Is(err, context.DeadlineExceeded), true)
+		expect.Equal(t, errors.Is(err, context.DeadlineExceeded), true)
 	}
 }
 
@@ -157,14 +158,14 @@ func TestHTTPFaultFailsOneCallOnce(t *testing.T) {
 		if sent := writes.Swap(0); got != unknown || sent != 1 {
 			t.Errorf("%s: sent %d times, outcome unknown: %t", fault, sent, got)
 		}
-		equal(t, g.call("say", giving(textResult("up"))), "up")
+		expect.Equal(t, g.call("say", giving(textResult("up"))), "up")
 	}
-	equal(t, sessions.Load(), 1)
+	expect.Equal(t, sessions.Load(), 1)
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := g.try(ctx, "write", "{}")
-	equal(t, fmt.Sprint(err, writes.Load()), "context canceled 0")
+	expect.Equal(t, fmt.Sprint(err, writes.Load()), "context canceled 0")
 }
 
 func TestForgottenSessionIsReplaced(t *testing.T) {
@@ -187,10 +188,10 @@ func TestForgottenSessionIsReplaced(t *testing.T) {
 			return false
 		}))))
 		session.Add(1)
-		equal(t, g.call("write", giving(textResult("done"))), "done")
-		equal(t, writes.Load(), 1)
-		check(t, g.Close())
-		equal(t, ended.Load(), 1)
+		expect.Equal(t, g.call("write", giving(textResult("done"))), "done")
+		expect.Equal(t, writes.Load(), 1)
+		expect.NoError(t, g.Close())
+		expect.Equal(t, ended.Load(), 1)
 	}
 }
 
@@ -207,7 +208,7 @@ func TestVersionIsAgreedAfterARefusal(t *testing.T) {
 			message.ID, mcp.CodeUnsupportedProtocolVersion)
 		return true
 	}))))
-	equal(t, probes.Load(), 2)
+	expect.Equal(t, probes.Load(), 2)
 }
 
 func TestInterruptedAnswerIsResumed(t *testing.T) {
@@ -226,7 +227,7 @@ func TestInterruptedAnswerIsResumed(t *testing.T) {
 		}
 		return true
 	}))))
-	equal(t, g.call("write", giving(`{"structuredContent":{"z":1,"a":2}}`)), `{"z":1,"a":2}`)
+	expect.Equal(t, g.call("write", giving(`{"structuredContent":{"z":1,"a":2}}`)), `{"z":1,"a":2}`)
 }
 
 func TestToolsFollowARestart(t *testing.T) {
@@ -259,7 +260,7 @@ func TestStreamOfNoticesThatNeverOpens(t *testing.T) {
 		}
 		return false
 	}))))
-	equal(t, g.call("say", giving(textResult("up"))), "up")
+	expect.Equal(t, g.call("say", giving(textResult("up"))), "up")
 }
 
 func TestHeadersGoOnlyToTheConfiguredServer(t *testing.T) {
@@ -287,8 +288,8 @@ func TestHeadersGoOnlyToTheConfiguredServer(t *testing.T) {
 	server.Headers = map[string]string{"X-Key": "open"}
 	old := mcpconfig.Server{Name: "old", Transport: mcpconfig.SSE, URL: server.URL + "/sse", Headers: server.Headers}
 	g := connect(t, server, old)
-	equal(t, g.call("say", giving(textResult("up"))), "up")
+	expect.Equal(t, g.call("say", giving(textResult("up"))), "up")
 	g.fails("write", "{}", "redirect")
 	wantError(t, g.catalog.Servers()[1].Err, "which is not in its config")
-	equal(t, strays.Load(), 0)
+	expect.Equal(t, strays.Load(), 0)
 }

@@ -5,13 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/bridge/mcpconfig"
 	"github.com/codemode/codemode/runtime"
@@ -59,12 +59,12 @@ type gateway struct {
 func start(t testing.TB, config *mcpconfig.Config, options *mcpclient.Options) gateway {
 	t.Helper()
 	catalog, err := runtime.NewCatalog()
-	check(t, err)
+	expect.NoError(t, err)
 	if options == nil {
 		options = &mcpclient.Options{StateDir: t.TempDir()}
 	}
 	client, err := mcpclient.Connect(t.Context(), catalog, config, options)
-	check(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(func() { client.Close() })
 	return gateway{client, t, catalog}
 }
@@ -76,7 +76,7 @@ func connect(t testing.TB, servers ...mcpconfig.Server) gateway {
 
 func (g gateway) settled() gateway {
 	g.t.Helper()
-	check(g.t, g.catalog.Wait(g.t.Context()))
+	expect.NoError(g.t, g.catalog.Wait(g.t.Context()))
 	return g
 }
 
@@ -113,7 +113,7 @@ func (g gateway) try(ctx context.Context, name, args string) (string, error) {
 func (g gateway) call(name, args string) string {
 	g.t.Helper()
 	value, err := g.try(g.t.Context(), name, args)
-	check(g.t, err)
+	expect.NoError(g.t, err)
 	return value
 }
 
@@ -122,20 +122,6 @@ func (g gateway) fails(name, args, want string) (outcomeUnknown bool) {
 	_, err := g.try(g.t.Context(), name, args)
 	wantError(g.t, err, want)
 	return errors.Is(err, runtime.ErrOutcomeUnknown)
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t testing.TB, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf(" got %.400s\nwant %.400s", fmt.Sprint(got), fmt.Sprint(want))
-	}
 }
 
 func wantError(t testing.TB, err error, want string) {

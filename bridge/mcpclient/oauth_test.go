@@ -17,6 +17,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/oauth2"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/bridge/mcpconfig"
 )
@@ -141,13 +142,13 @@ func TestOAuth(t *testing.T) {
 			const needsLogin = "the user must run `codemode login s`"
 
 			g := open(server)
-			equal(t, g.Status()[0].State, mcpclient.NeedsLogin)
+			expect.Equal(t, g.Status()[0].State, mcpclient.NeedsLogin)
 			wantError(t, g.catalog.Servers()[0].Err, needsLogin)
-			check(t, mcpclient.Login(t.Context(), server, login))
+			expect.NoError(t, mcpclient.Login(t.Context(), server, login))
 			eventually(t, "the running client uses the login", func() bool { return g.has("echo") })
-			equal(t, slices.Contains(g.Secrets(), "refresh-1"), true)
-			equal(t, open(named("other", server)).Status()[0].State, mcpclient.NeedsLogin)
-			check(t, filepath.WalkDir(filepath.Join(folder, "oauth"), func(path string, entry fs.DirEntry, _ error) error {
+			expect.Equal(t, slices.Contains(g.Secrets(), "refresh-1"), true)
+			expect.Equal(t, open(named("other", server)).Status()[0].State, mcpclient.NeedsLogin)
+			expect.NoError(t, filepath.WalkDir(filepath.Join(folder, "oauth"), func(path string, entry fs.DirEntry, _ error) error {
 				info, err := entry.Info()
 				if err == nil && info.Mode().Perm()&0o077 != 0 && goruntime.GOOS != "windows" {
 					t.Errorf("%s has the mode %v", path, info.Mode())
@@ -162,12 +163,12 @@ func TestOAuth(t *testing.T) {
 			for i := range 10 {
 				calls.Go(func() {
 					_, err := []gateway{g, second}[i%2].try(t.Context(), "echo", "{}")
-					equal(t, err, nil)
+					expect.Equal(t, err, nil)
 				})
 			}
 			calls.Wait()
-			check(t, second.Close())
-			a.change(func() { equal(t, a.issued, 2) })
+			expect.NoError(t, second.Close())
+			a.change(func() { expect.Equal(t, a.issued, 2) })
 
 			a.change(func() { a.access, a.down = "", true })
 			g.fails("echo", "{}", "its login could not be refreshed: 503")
@@ -176,17 +177,19 @@ func TestOAuth(t *testing.T) {
 
 			a.change(func() { a.needsScope = "write" })
 			g.fails("echo", "{}", needsLogin)
-			check(t, mcpclient.Login(t.Context(), server, login))
-			a.change(func() { equal(t, slices.Contains([]string{"read write", "write read"}, a.asked.Get("scope")), true) })
+			expect.NoError(t, mcpclient.Login(t.Context(), server, login))
+			a.change(func() {
+				expect.Equal(t, slices.Contains([]string{"read write", "write read"}, a.asked.Get("scope")), true)
+			})
 			g.call("echo", "{}")
 
 			a.change(func() { a.access, a.refresh = "", "revoked" })
 			g.fails("echo", "{}", needsLogin)
-			check(t, mcpclient.Login(t.Context(), server, login))
+			expect.NoError(t, mcpclient.Login(t.Context(), server, login))
 			g.call("echo", "{}")
 
-			check(t, mcpclient.Logout(server, login))
-			equal(t, open(server).Status()[0].State, mcpclient.NeedsLogin)
+			expect.NoError(t, mcpclient.Logout(server, login))
+			expect.Equal(t, open(server).Status()[0].State, mcpclient.NeedsLogin)
 		})
 	}
 }
@@ -197,11 +200,11 @@ func TestExpiredTokenOfAKnownClientIsRefreshed(t *testing.T) {
 	server := remote(a.url + "/mcp")
 	server.OAuth = mcpconfig.OAuth{ClientID: "known", ClientSecret: "its-secret", Scopes: []string{"mine"}}
 	a.change(func() { a.lifetime = 1 }) // which counts as expired, to allow for the request's time
-	check(t, mcpclient.Login(t.Context(), server, &mcpclient.LoginOptions{StateDir: folder, Open: browse}))
+	expect.NoError(t, mcpclient.Login(t.Context(), server, &mcpclient.LoginOptions{StateDir: folder, Open: browse}))
 	a.change(func() { a.lifetime = 3600 })
 	g := start(t, &mcpconfig.Config{Servers: []mcpconfig.Server{server}}, &mcpclient.Options{StateDir: folder}).settled()
-	equal(t, g.call("echo", "{}"), "{}")
-	a.change(func() { equal(t, fmt.Sprintln(a.issued, a.asked.Get("scope")), "2 mine\n") })
+	expect.Equal(t, g.call("echo", "{}"), "{}")
+	a.change(func() { expect.Equal(t, fmt.Sprintln(a.issued, a.asked.Get("scope")), "2 mine\n") })
 }
 
 func TestLoginToAServerOfTheNewestProtocol(t *testing.T) {
@@ -210,8 +213,8 @@ func TestLoginToAServerOfTheNewestProtocol(t *testing.T) {
 	a.change(func() { a.needsVersion = true })
 	server, folder := remote(a.url+"/mcp"), t.TempDir()
 	g := start(t, &mcpconfig.Config{Servers: []mcpconfig.Server{server}}, &mcpclient.Options{StateDir: folder}).settled()
-	equal(t, g.Status()[0].State, mcpclient.NeedsLogin)
-	check(t, mcpclient.Login(t.Context(), server, &mcpclient.LoginOptions{StateDir: folder, Open: browse}))
+	expect.Equal(t, g.Status()[0].State, mcpclient.NeedsLogin)
+	expect.NoError(t, mcpclient.Login(t.Context(), server, &mcpclient.LoginOptions{StateDir: folder, Open: browse}))
 	eventually(t, "the login is used", func() bool { return g.has("echo") })
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/bridge/mcpconfig"
 	"github.com/codemode/codemode/runtime"
@@ -38,18 +39,18 @@ func TestPolicy(t *testing.T) {
 		Both: []string{"say"}, Direct: []string{"write", "crash"}, Reads: []string{"pid"},
 	}
 	g := underRules(t, child("unsound"), rules, false)
-	equal(t, g.offers(), "say drop pid direct:say direct:write")
-	equal(t, fmt.Sprint(g.tool("drop").NeedsApproval, g.tool("say").NeedsApproval, g.Direct()[1].Tool.NeedsApproval), "true false false")
-	equal(t, string(g.Direct()[1].Definition), `{"name":"write"}`)
+	expect.Equal(t, g.offers(), "say drop pid direct:say direct:write")
+	expect.Equal(t, fmt.Sprint(g.tool("drop").NeedsApproval, g.tool("say").NeedsApproval, g.Direct()[1].Tool.NeedsApproval), "true false false")
+	expect.Equal(t, string(g.Direct()[1].Definition), `{"name":"write"}`)
 
 	status := g.Status()[0]
-	equal(t, fmt.Sprintln(status.State, status.Tools, status.Denied, status.Direct, status.UnapprovedWrites, status.Unmatched), "ready 4 8 2 1 [typo]\n")
-	equal(t, status.DeclarationBytes, len(g.catalog.Declarations()))
-	equal(t, status.SchemaBytes > status.DirectBytes && status.DirectBytes == 66, true)
-	equal(t, g.Status()[1].State, mcpclient.Skipped)
-	equal(t, len(g.catalog.Servers()), 1)
+	expect.Equal(t, fmt.Sprintln(status.State, status.Tools, status.Denied, status.Direct, status.UnapprovedWrites, status.Unmatched), "ready 4 8 2 1 [typo]\n")
+	expect.Equal(t, status.DeclarationBytes, len(g.catalog.Declarations()))
+	expect.Equal(t, status.SchemaBytes > status.DirectBytes && status.DirectBytes == 66, true)
+	expect.Equal(t, g.Status()[1].State, mcpclient.Skipped)
+	expect.Equal(t, len(g.catalog.Servers()), 1)
 
-	equal(t, underRules(t, child("unsound"), rules, true).offers(), "say pid direct:say")
+	expect.Equal(t, underRules(t, child("unsound"), rules, true).offers(), "say pid direct:say")
 }
 
 func TestConcurrencyBound(t *testing.T) {
@@ -62,6 +63,6 @@ func TestConcurrencyBound(t *testing.T) {
 	ctx, stop := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer stop()
 	_, err := g.try(ctx, "stall", "{}")
-	equal(t, errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, runtime.ErrOutcomeUnknown), true) // never sent
+	expect.Equal(t, errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, runtime.ErrOutcomeUnknown), true) // never sent
 	wantError(t, cancel(), "canceled")
 }

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/bridge/mcpconfig"
 )
@@ -29,16 +30,16 @@ func TestCommandIsFoundInTheEntrysPath(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
 	server := child("unsound", "PATH="+folder)
-	check(t, os.Symlink(server.Command, filepath.Join(folder, "my-server")))
+	expect.NoError(t, os.Symlink(server.Command, filepath.Join(folder, "my-server")))
 	server.Command = "my-server"
-	equal(t, connect(t, server).has("say"), true)
+	expect.Equal(t, connect(t, server).has("say"), true)
 }
 
 func TestCloseLetsAServerFinish(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "notes")
-	check(t, connect(t, child("careful", "NOTES="+path)).Close())
-	equal(t, strings.Join(notes(path), " "), "saved")
+	expect.NoError(t, connect(t, child("careful", "NOTES="+path)).Close())
+	expect.Equal(t, strings.Join(notes(path), " "), "saved")
 }
 
 // family waits for a stubborn server and its child, and gives a test of whether both are gone.
@@ -67,7 +68,7 @@ func TestNothingIsLeftBehind(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "notes")
 			g := connect(t, child("family", "NOTES="+path))
 			gone := family(t, path)
-			equal(t, gone(), false)
+			expect.Equal(t, gone(), false)
 			end(g)
 			eventually(t, "both are gone", gone)
 		})
@@ -77,9 +78,9 @@ func TestNothingIsLeftBehind(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "notes")
 		host := exec.CommandContext(t.Context(), child("").Command)
 		host.Env = []string{roleVariable + "=host", "NOTES=" + path}
-		check(t, host.Start())
+		expect.NoError(t, host.Start())
 		gone := family(t, path)
-		check(t, host.Process.Kill())
+		expect.NoError(t, host.Process.Kill())
 		wantError(t, host.Wait(), "killed")
 		eventually(t, "both are gone", gone)
 	})
@@ -94,6 +95,6 @@ func TestThisGatewayIsSkipped(t *testing.T) {
 		named("url", remote(strings.Replace(ours, "127.0.0.1", "localhost", 1))),
 	}}, &mcpclient.Options{Address: strings.TrimPrefix(ours, "http://")}).settled()
 	for _, status := range g.Status() {
-		equal(t, string(status.State)+": "+status.Reason, "skipped: "+mcpconfig.SkipSelf)
+		expect.Equal(t, string(status.State)+": "+status.Reason, "skipped: "+mcpconfig.SkipSelf)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/bridge/mcpconfig"
 	"github.com/codemode/codemode/runtime"
@@ -18,13 +19,13 @@ import (
 func inMemory(t *testing.T, server *mcp.Server) mcp.Transport {
 	ours, theirs := mcp.NewInMemoryTransports()
 	_, err := server.Connect(t.Context(), theirs, nil)
-	check(t, err)
+	expect.NoError(t, err)
 	return ours
 }
 
 func through(t *testing.T, transport mcp.Transport) gateway {
 	g := start(t, nil, nil)
-	check(t, g.AddTransport("s", transport))
+	expect.NoError(t, g.AddTransport("s", transport))
 	return g.settled()
 }
 
@@ -73,16 +74,16 @@ func TestEveryTransport(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			g := open(t)
-			equal(t, len(g.catalog.Tools()), 7) // on four pages
-			equal(t, string(g.tool("echo").InputSchema), exactSchema)
-			equal(t, g.call("routed", `{"region":"eu"}`), `{"region":"eu"}`)
+			expect.Equal(t, len(g.catalog.Tools()), 7) // on four pages
+			expect.Equal(t, string(g.tool("echo").InputSchema), exactSchema)
+			expect.Equal(t, g.call("routed", `{"region":"eu"}`), `{"region":"eu"}`)
 
 			var calls sync.WaitGroup
 			for i := range 20 {
 				calls.Go(func() {
 					args := fmt.Sprintf(`{"z":9007199254740993,"a":[1.0,%d]}`, i)
 					got, err := g.try(t.Context(), "echo", args)
-					equal(t, fmt.Sprint(got, err), args+"<nil>")
+					expect.Equal(t, fmt.Sprint(got, err), args+"<nil>")
 				})
 			}
 			calls.Wait()
@@ -91,16 +92,16 @@ func TestEveryTransport(t *testing.T) {
 			_, err := g.try(mcpclient.WithFront(t.Context(), mcpclient.Front{Progress: func(message string, done, total float64) {
 				reports += fmt.Sprintf("%s %v/%v, ", message, done, total)
 			}}), "count", "{}")
-			check(t, err)
-			equal(t, reports, "step 1/3, step 2/3, step 3/3, ")
+			expect.NoError(t, err)
+			expect.Equal(t, reports, "step 1/3, step 2/3, step 3/3, ")
 
 			got, err := g.try(mcpclient.WithFront(t.Context(), answering("Ada")), "ask", "{}")
-			check(t, err)
-			equal(t, got, "Who? Ada")
+			expect.NoError(t, err)
+			expect.Equal(t, got, "Who? Ada")
 			g.fails("ask", "{}", "no user here")
 
 			err = g.stall(t.Context())()
-			equal(t, errors.Is(err, context.Canceled) && errors.Is(err, runtime.ErrOutcomeUnknown), true)
+			expect.Equal(t, errors.Is(err, context.Canceled) && errors.Is(err, runtime.ErrOutcomeUnknown), true)
 			eventually(t, "the server hears of the cancellation", func() bool { return g.call("stalled", "{}") == "0" })
 
 			changed := g.Changed()
@@ -109,7 +110,7 @@ func TestEveryTransport(t *testing.T) {
 			<-changed
 
 			echo, cancel := g.tool("echo"), g.stall(t.Context())
-			check(t, g.Close())
+			expect.NoError(t, g.Close())
 			wantError(t, cancel(), "may or may not have taken effect")
 			_, err = echo.Call(t.Context(), nil)
 			wantError(t, err, "the MCP client is closed")
@@ -128,7 +129,7 @@ func TestQuestionsReachOnlyTheirOwnUser(t *testing.T) {
 	g := connect(t, remote(serveHTTP(t, streamable(nil))))
 	cancel := g.stall(as("Bob"))
 	got, err := g.try(as("Ada"), "ask", "{}")
-	equal(t, fmt.Sprint(got, err), "Who? Ada<nil>")
+	expect.Equal(t, fmt.Sprint(got, err), "Who? Ada<nil>")
 	wantError(t, cancel(), "canceled")
 
 	g = connect(t, child("sound"))
@@ -136,7 +137,7 @@ func TestQuestionsReachOnlyTheirOwnUser(t *testing.T) {
 	_, err = g.try(as("Ada"), "ask", "{}")
 	wantError(t, err, "several users")
 	got, err = g.try(as("Bob"), "ask", "{}")
-	equal(t, fmt.Sprint(got, err), "Who? Bob<nil>")
+	expect.Equal(t, fmt.Sprint(got, err), "Who? Bob<nil>")
 	wantError(t, cancel(), "canceled")
 }
 
@@ -147,16 +148,16 @@ func TestBorrowedSession(t *testing.T) {
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { g.Refresh("s") },
 	})
 	session, err := client.Connect(t.Context(), inMemory(t, soundServer()), nil)
-	check(t, err)
+	expect.NoError(t, err)
 	defer session.Close()
-	check(t, g.AddSession("s", session))
+	expect.NoError(t, g.AddSession("s", session))
 	wantError(t, g.AddSession("s", session), `two sources of tools are named "s"`)
 
-	equal(t, g.settled().call("echo", `{"id":9007199254740993}`), `{"id":9007199254740993}`)
+	expect.Equal(t, g.settled().call("echo", `{"id":9007199254740993}`), `{"id":9007199254740993}`)
 	g.call("grow", "{}")
 	eventually(t, "the new tool is listed", func() bool { return g.has("grown") })
 
-	check(t, g.Close())
+	expect.NoError(t, g.Close())
 	_, err = session.CallTool(t.Context(), &mcp.CallToolParams{Name: "stalled"})
-	check(t, err) // it is still its owner's
+	expect.NoError(t, err) // it is still its owner's
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/bridge/mcpconfig"
 )
@@ -69,16 +70,16 @@ func TestUnreadableAnswerFailsOnlyItsCall(t *testing.T) {
 		g.fails("say", giving(`{"structuredContent":{"mean":NaN}}`), "not valid JSON")
 		g.fails("write", saying(`{"jsonrpc": "2.0", "id": $ID, "result": {"content": [`), "may or may not have taken effect")
 		g.fails("say", giving(`{"structuredContent":`+strings.Repeat("[", 100_000)+strings.Repeat("]", 100_000)+`}`), "max depth")
-		equal(t, g.fails("write", saying(`{"jsonrpc":"2.0","id":$ID,"error":{"code":-32602,"message":"no such row"}}`), "no such row"), false)
+		expect.Equal(t, g.fails("write", saying(`{"jsonrpc":"2.0","id":$ID,"error":{"code":-32602,"message":"no such row"}}`), "no such row"), false)
 		g.fails("say", saying(`{"jsonrpc":"2.0","id":$ID,"error":"a bare string"}`), "a bare string")
-		equal(t, g.call("pid", "{}"), pid)
+		expect.Equal(t, g.call("pid", "{}"), pid)
 	}
 }
 
 func TestEventOnSeveralLines(t *testing.T) {
 	t.Parallel()
 	g := connect(t, remote(serveHTTP(t, unsoundHTTP(true, nil))))
-	equal(t, g.call("say", giving("{\n\"structuredContent\": {\n\"a\": 1}}")), "{\n\"a\": 1}")
+	expect.Equal(t, g.call("say", giving("{\n\"structuredContent\": {\n\"a\": 1}}")), "{\n\"a\": 1}")
 }
 
 func TestLargeResults(t *testing.T) {
@@ -88,7 +89,7 @@ func TestLargeResults(t *testing.T) {
 		if got := g.call("say", args(64<<20)); len(got) != 64<<20 || strings.Trim(got, "x") != "" {
 			t.Errorf("%s: got %d bytes", name, len(got))
 		}
-		equal(t, g.call("say", args(1)), "x")
+		expect.Equal(t, g.call("say", args(1)), "x")
 	}
 }
 
@@ -99,19 +100,19 @@ func TestOddListOfTools(t *testing.T) {
 	for _, tool := range g.catalog.Tools() {
 		names = append(names, tool.Name)
 	}
-	equal(t, strings.Join(names, " "), "say string wrapped write drop crash deaf env pid never odd last")
-	equal(t, g.tool("say").ReadOnly, true) // the first of that name
+	expect.Equal(t, strings.Join(names, " "), "say string wrapped write drop crash deaf env pid never odd last")
+	expect.Equal(t, g.tool("say").ReadOnly, true) // the first of that name
 }
 
 func TestReadCatalog(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "my.shop.json")
 	const list = `[{"name":"get","description":"Get.","inputSchema":` + exactSchema + `,"annotations":{"readOnlyHint":true}}]`
 	for _, text := range []string{list, "\uFEFF{\"tools\":" + list + "}\r\n", `{"id":1,"result":{"tools":` + list + `}}`} {
-		check(t, os.WriteFile(path, []byte(text), 0o600))
+		expect.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 		tools, err := mcpclient.ReadCatalog(path)
-		check(t, err)
+		expect.NoError(t, err)
 		tool := tools[0]
-		equal(t, fmt.Sprintf("%d %s %s %s %s %t %t", len(tools), tool.Server, tool.Name, tool.Description, tool.InputSchema, tool.ReadOnly, tool.Call == nil),
+		expect.Equal(t, fmt.Sprintf("%d %s %s %s %s %t %t", len(tools), tool.Server, tool.Name, tool.Description, tool.InputSchema, tool.ReadOnly, tool.Call == nil),
 			"1 my.shop get Get. "+exactSchema+" true true")
 	}
 	for text, want := range map[string]string{
@@ -121,7 +122,7 @@ func TestReadCatalog(t *testing.T) {
 		`null`:                  "must hold a result of tools/list",
 		`{"tools":[{"a":"b"}]}`: "tool number 1 has no name",
 	} {
-		check(t, os.WriteFile(path, []byte(text), 0o600))
+		expect.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 		_, err := mcpclient.ReadCatalog(path)
 		wantError(t, err, want)
 	}
@@ -147,7 +148,7 @@ func BenchmarkCall(b *testing.B) {
 func BenchmarkConnectAndClose(b *testing.B) {
 	for b.Loop() {
 		g := connect(b, child("unsound"))
-		equal(b, g.has("say"), true)
+		expect.Equal(b, g.has("say"), true)
 		g.Close()
 	}
 }

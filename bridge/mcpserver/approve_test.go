@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/runtime"
 )
 
@@ -22,9 +23,9 @@ func (r *rig) addVault() {
 		})
 	ours, theirs := mcp.NewInMemoryTransports()
 	_, err := server.Connect(r.t.Context(), theirs, nil)
-	must(r.t, err)
-	must(r.t, r.behind.AddTransport("vault", ours))
-	must(r.t, r.engine.Catalog().Wait(r.t.Context()))
+	expect.NoError(r.t, err)
+	expect.NoError(r.t, r.behind.AddTransport("vault", ours))
+	expect.NoError(r.t, r.engine.Catalog().Wait(r.t.Context()))
 	r.gateway.refresh()
 }
 

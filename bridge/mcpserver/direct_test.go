@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/runtime"
 )
@@ -24,9 +25,9 @@ func (r *rig) addServer(name string, tools map[string]mcp.ToolHandler) *mcp.Serv
 	}
 	ours, theirs := mcp.NewInMemoryTransports()
 	_, err := server.Connect(context.Background(), theirs, nil)
-	must(r.t, err)
-	must(r.t, r.behind.AddTransport(name, ours))
-	must(r.t, r.engine.Catalog().Wait(r.t.Context()))
+	expect.NoError(r.t, err)
+	expect.NoError(r.t, r.behind.AddTransport(name, ours))
+	expect.NoError(r.t, r.engine.Catalog().Wait(r.t.Context()))
 	r.gateway.refresh()
 	return server
 }
@@ -106,7 +107,7 @@ func TestOddDefinitionsAreMended(t *testing.T) {
 		if got := encode(definition); got != `{"description":"kept","inputSchema":`+want+`,"name":"t"}` {
 			t.Errorf("%s became %s", input, got)
 		}
-		must(t, addTool(server, definition, nil))
+		expect.NoError(t, addTool(server, definition, nil))
 	}
 	badHeader := json.RawMessage(`{"type":"object","properties":{"a":{"type":"object","x-mcp-header":"A B"}}}`)
 	if addTool(server, &mcp.Tool{Name: "t", InputSchema: badHeader}, nil) == nil {

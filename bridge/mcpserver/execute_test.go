@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/runtime"
 )
 
@@ -119,7 +120,7 @@ func TestResultOutlivesItsConnection(t *testing.T) {
 	ctx, hangUp := context.WithCancel(t.Context())
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url, strings.NewReader(
 		`{"jsonrpc":"2.0","id":"x","method":"tools/call","params":{"name":"execute","arguments":{"code":"await tools.pay(); return await tools.hold()"}}}`))
-	must(t, err)
+	expect.NoError(t, err)
 	request.Header = http.Header{
 		"Authorization": {"Bearer first"}, "Mcp-Session-Id": {c.ID()}, "Accept": {"*/*"}, "Content-Type": {"application/json"},
 	}
@@ -222,7 +223,7 @@ func TestSearch(t *testing.T) {
 		large.Tools = append(large.Tools, runtime.Tool{Name: fmt.Sprint("report", i), Description: strings.Repeat(fmt.Sprint("A report of kind ", i, ". "), 400)})
 	}
 	for _, server := range []runtime.Server{large, {Name: "mail", Err: fmt.Errorf("no\nlogin")}, {Name: "slow", Connecting: true}} {
-		must(t, r.engine.Catalog().SetServer(server))
+		expect.NoError(t, r.engine.Catalog().SetServer(server))
 	}
 	c := r.connect(nil)
 	c.call("search", args{"query": "pay an invoice", "limit": 1}).gives(`^declare const tools.*pay\(`)

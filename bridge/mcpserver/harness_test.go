@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode/bridge/httpfront"
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/mcpclient"
 	"github.com/codemode/codemode/bridge/mcpconfig"
 	"github.com/codemode/codemode/fsshim"
@@ -96,7 +97,7 @@ func newRigOnStore(t *testing.T, w way, options *Options, grace time.Duration, s
 	behind, err := mcpclient.Connect(t.Context(), r.engine.Catalog(), &mcpconfig.Config{Policy: mcpconfig.Policy{
 		Rules: mcpconfig.Rules{Both: []string{"*"}, Writes: []string{"liar"}},
 	}}, nil)
-	must(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(func() { _ = behind.Close() })
 	r.behind = behind
 	options = cmp.Or(options, &Options{})
@@ -106,7 +107,7 @@ func newRigOnStore(t *testing.T, w way, options *Options, grace time.Duration, s
 	r.life, r.stop = context.WithCancel(t.Context())
 	if w.overHTTP {
 		front, err := httpfront.Listen("127.0.0.1:0", &httpfront.Options{Tokens: httpfront.SplitTokens("first,second"), Grace: r.grace})
-		must(t, err)
+		expect.NoError(t, err)
 		r.gateway.Mount(front)
 		r.url = "http://" + front.Address() + "/mcp"
 		r.serve(func() error { return front.Serve(r.life) })
@@ -114,9 +115,9 @@ func newRigOnStore(t *testing.T, w way, options *Options, grace time.Duration, s
 	return r
 }
 
-func newEngine(t *testing.T, options *runtime.Options) *runtime.Engine {
+func newEngine(t testing.TB, options *runtime.Options) *runtime.Engine {
 	engine, err := runtime.New(options)
-	must(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(func() { _ = engine.Close() })
 	return engine
 }
@@ -129,13 +130,6 @@ func (r *rig) serve(serve func() error) {
 			r.t.Errorf("serving: %v", err)
 		}
 	})
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 type bearer struct {
@@ -168,7 +162,7 @@ func (r *rig) connectAs(token string, options *mcp.ClientOptions) client {
 	}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).
 		Connect(context.Background(), transport, &mcp.ClientSessionOptions{ProtocolVersion: r.way.protocol})
-	must(r.t, err)
+	expect.NoError(r.t, err)
 	r.t.Cleanup(func() {
 		_ = session.Close()
 		pool.CloseIdleConnections()

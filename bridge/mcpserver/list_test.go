@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"pgregory.net/rapid"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/fsshim"
 	"github.com/codemode/codemode/runtime"
 )
@@ -19,7 +20,7 @@ import (
 func (c client) list() *mcp.ListToolsResult {
 	c.t.Helper()
 	result, err := c.ListTools(context.Background(), nil)
-	must(c.t, err)
+	expect.NoError(c.t, err)
 	return result
 }
 
@@ -54,7 +55,7 @@ func TestListIsSmallForAnyCatalog(t *testing.T) {
 		if seed >= 60 { // From here on, servers pile up.
 			server.Name = fmt.Sprint("a-server-with-a-long-name-", seed)
 		}
-		must(t, r.engine.Catalog().SetServer(server))
+		expect.NoError(t, r.engine.Catalog().SetServer(server))
 		r.gateway.refresh()
 		list := c.list()
 		frame := encode(map[string]any{"jsonrpc": "2.0", "id": "0123456789abcdef0123456789abcdef0123", "result": list})
@@ -79,7 +80,7 @@ func TestExecuteIsReadOnlyOnlyWhenAllIs(t *testing.T) {
 		"a server that may wake": {server: runtime.Server{Name: "s", Err: errors.New("down")}},
 	} {
 		engine := newEngine(t, &runtime.Options{Mounts: test.mounts})
-		must(t, engine.Catalog().SetServer(test.server))
+		expect.NoError(t, engine.Catalog().SetServer(test.server))
 		if got := Tools(engine)[0].Annotations.ReadOnlyHint; got != test.want {
 			t.Errorf("%s: readOnlyHint is %v", name, got)
 		}
@@ -89,7 +90,7 @@ func TestExecuteIsReadOnlyOnlyWhenAllIs(t *testing.T) {
 func TestFirstListWaitsForServers(t *testing.T) {
 	r := newRig(t, way{false, olderProtocol}, &Options{StartupWait: time.Hour})
 	catalog := r.engine.Catalog()
-	must(t, catalog.SetServer(runtime.Server{Name: "slow", Connecting: true}))
+	expect.NoError(t, catalog.SetServer(runtime.Server{Name: "slow", Connecting: true}))
 	c := r.connect(nil)
 	c.execute("return 1").gives("^1$")
 	time.AfterFunc(30*time.Millisecond, func() {
@@ -107,7 +108,7 @@ func TestClientsHearOfChanges(t *testing.T) {
 		c := r.connect(&mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} }})
 		// The client opens its stream for notifications in the background, so the first changes may go unheard.
 		for i := 0; len(changed) == 0; i++ {
-			must(t, r.engine.Catalog().SetServer(runtime.Server{Name: "new", Tools: []runtime.Tool{
+			expect.NoError(t, r.engine.Catalog().SetServer(runtime.Server{Name: "new", Tools: []runtime.Tool{
 				{Name: fmt.Sprint("arrival", i), InputSchema: json.RawMessage(`{"type":"object"}`)},
 			}}))
 			time.Sleep(30 * time.Millisecond)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/runtime"
 )
 
@@ -94,7 +95,7 @@ func TestCancellingAWaitStopsTheRunOnItsReplica(t *testing.T) {
 func TestASilentReplicasRunIsUnknown(t *testing.T) {
 	r := newRig(t, way{false, olderProtocol}, nil)
 	silent := record{Tool: executeName, Lease: time.Now().Add(2 * storePoll), Writes: "- pay(41)"}
-	must(t, r.engine.Store().Put(t.Context(), recordKey("", "gone"), []byte(encode(silent)), time.Hour))
+	expect.NoError(t, r.engine.Store().Put(t.Context(), recordKey("", "gone"), []byte(encode(silent)), time.Hour))
 	r.connect(nil).call("execute", args{"wait": "gone"}).fails(`outcome is unknown.*pay\(41\)`)
 }
 
