@@ -15,6 +15,9 @@ type Store interface {
 	Put(ctx context.Context, key Key, value []byte, ttl time.Duration) error
 	// Swap is Put if the entry now equals old, as one atomic step. A nil old stands for no entry.
 	Swap(ctx context.Context, key Key, old, value []byte, ttl time.Duration) (swapped bool, err error)
+	// Sync returns once every change that this handle has made or seen would survive a power failure. Until then
+	// one may undo the latest changes, but never a change without all that followed it.
+	Sync(ctx context.Context) error
 }
 
 // Key names an entry of a [Store]. Both parts are arbitrary text. Values are never empty.

@@ -73,6 +73,8 @@ func (s *fileStore) Swap(ctx context.Context, key Key, old, value []byte, ttl ti
 	return swapped, err
 }
 
+func (*fileStore) Sync(context.Context) error { return nil }
+
 func (s *fileStore) locked(ctx context.Context, write func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()

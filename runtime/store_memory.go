@@ -54,6 +54,8 @@ func (s *memoryStore) Swap(_ context.Context, key Key, old, value []byte, ttl ti
 	return err == nil, err
 }
 
+func (*memoryStore) Sync(context.Context) error { return nil }
+
 func (s *memoryStore) get(key Key) []byte {
 	if entry := s.entries[key]; time.Now().Before(entry.expires) {
 		return entry.value

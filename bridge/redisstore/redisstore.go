@@ -142,6 +142,9 @@ func (s *Store) Swap(ctx context.Context, key runtime.Key, old, value []byte, tt
 	return reply != nil, err
 }
 
+// Sync implements [runtime.Store]. It does nothing: the server's own settings say when a change is on its disk.
+func (*Store) Sync(context.Context) error { return nil }
+
 // Ping reports whether the store can be used now.
 func (s *Store) Ping(ctx context.Context) error {
 	_, err := s.do(ctx, "PING")

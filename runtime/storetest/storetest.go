@@ -56,6 +56,9 @@ func Run(t *testing.T, open func() runtime.Store) {
 		swap(t, key, nil, one, true)
 		swap(t, key, nil, two, false)
 		swap(t, key, two, nil, false)
+		if err := store.Sync(t.Context()); err != nil {
+			t.Fatal(err)
+		}
 		want(t, key, "1")
 		swap(t, key, one, nil, true)
 		want(t, key, "")
