@@ -11,6 +11,7 @@ import (
 	"github.com/codemode/codemode/runtime/internal/ecma/dates"
 	"github.com/codemode/codemode/runtime/internal/ecma/exact"
 	"github.com/codemode/codemode/runtime/internal/ecma/regexps"
+	"github.com/codemode/codemode/runtime/internal/ecma/unawaited"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
@@ -31,6 +32,9 @@ var Library = &realm.Library{
 		regexps.LiteralGlobal: regexps.LoadLiteral,
 		exact.PowerGlobal:     exact.LoadPower,
 
+		unawaited.ValueGlobal:    unawaited.LoadValue,
+		unawaited.CallbackGlobal: unawaited.LoadCallback,
+
 		"Temporal": loadTemporal,
 
 		"%disposal":            func(r *realm.Realm) goja.Value { return disposal.Call(r) },
@@ -44,10 +48,10 @@ var Library = &realm.Library{
 	},
 	Patch: func(r *realm.Realm) {
 		// Built-ins do with goja's own RegExp and Math, so only code that names them pays.
-		r.WhenMentioned("RegExp", func() {
+		r.WhenSpelled("RegExp", func() {
 			onFirstUse(r, "RegExp", func(r *realm.Realm, _ *goja.Object) goja.Value { return regexps.LoadConstructor(r) })
 		})
-		r.WhenMentioned("Math", func() { onFirstUse(r, "Math", exact.PatchMath) })
+		r.WhenSpelled("Math", func() { onFirstUse(r, "Math", exact.PatchMath) })
 		onFirstUse(r, "Date", dates.Patch)
 		onFirstUse(r, "Symbol", patchSymbol)
 		patchArray(r)

@@ -10,7 +10,7 @@ import (
 
 func TestStoredValuesAreNodes(t *testing.T) {
 	const folder = "../../../testdata/cases"
-	for _, pattern := range []string{"node*.txt", "written*.txt"} {
+	for _, pattern := range []string{"node*.txt", "written*.txt", "computed.txt"} {
 		files, err := filepath.Glob(filepath.Join(folder, pattern))
 		if err != nil || len(files) == 0 {
 			t.Fatalf("no files match %s: %v", pattern, err)

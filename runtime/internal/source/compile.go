@@ -115,7 +115,7 @@ func (c *compiler) build(d *draft) (result *built, failed *failure) {
 	if isEmpty(body.List) {
 		return nil, &failure{Error: &Error{Message: emptyProgram}, final: true}
 	}
-	result = &built{Program: &Program{Async: found.async, Tree: function, text: c.text, lines: c.lines}, endsInBlock: endsInBlock(body.List)}
+	result = &built{Program: &Program{Async: found.async, Hidden: found.hidden(), Tree: function, text: c.text, lines: c.lines}, endsInBlock: endsInBlock(body.List)}
 	if d.lowered {
 		dropTypeImports(body)
 	}
@@ -131,7 +131,7 @@ func (c *compiler) build(d *draft) (result *built, failed *failure) {
 		return nil, c.failAt(int(err.At)-1, err.Message)
 	}
 	addNotes(function)
-	if strings.Contains(c.text, "catch") || strings.Contains(c.text, "then") {
+	if strings.Contains(c.text, "catch") {
 		markCatches(function)
 	}
 	if c.optimise != nil {

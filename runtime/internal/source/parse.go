@@ -42,6 +42,7 @@ type findings struct {
 	awaits       bool // outside any inner function
 	returns      bool // outside any inner function
 	longIntegers bool
+	reach
 }
 
 // survey moves every position onto the model's text, bounds the depth for the passes that follow,
@@ -80,6 +81,7 @@ func (c *compiler) survey(tree *ast.Program, function *ast.FunctionLiteral, d *d
 }
 
 func (f *findings) note(node ast.Node, top bool) {
+	f.reach.note(node)
 	switch n := node.(type) {
 	case *ast.Identifier:
 		// The other two are what esbuild makes of await in an async generator.

@@ -24,8 +24,8 @@ type Reference struct {
 	// Guarded tells that the program is ready for this to fail or to be missing: it is under try,
 	// typeof, ?., catch or allSettled, or the program tests or sets the same name.
 	Guarded bool
-	// Condition tells that the call gives a promise, if it is a tool's, which is used as a condition, compared
-	// with a literal, or asked for its type or keys. No guard on the promise could notice those.
+	// Condition tells that the call gives a promise, if it is a tool's, that is used as the result where no guard
+	// on the promise could notice: as a condition, in a comparison or a search, or for its type or keys.
 	Condition bool
 }
 
@@ -50,17 +50,22 @@ type resolver struct {
 	guarded bool // a failure here is handled
 	testing bool // this is part of a condition
 
-	tested     map[string]bool // paths that the program tests or sets
-	conditions map[*ast.CallExpression]bool
-	replaced   map[*ast.CallExpression]bool // calls whose variable gets another value
-	calls      []*ast.CallExpression        // for each reference, its call or nil
-	dynamic    bool                         // with or eval may declare anything
+	tested   map[string]bool              // paths that the program tests or sets
+	replaced map[*ast.CallExpression]bool // calls whose variable gets another value
+	calls    []*ast.CallExpression        // for each reference, its call or nil
+	dynamic  bool                         // with or eval may declare anything
+
+	needs, callbacks map[*ast.CallExpression]need
+	functions        map[string]ast.Expression // by name, whatever their scope
 }
 
 // findReferences fills in a program's References and Imports, and reports whether it uses module or exports.
 func (c *compiler) findReferences(program *Program, tree *ast.Program) (commonJS bool) {
-	r := &resolver{compiler: c, program: program, scope: map[string][]variable{}, tested: map[string]bool{}, conditions: map[*ast.CallExpression]bool{}}
-	r.replaced = map[*ast.CallExpression]bool{}
+	r := &resolver{
+		compiler: c, program: program, scope: map[string][]variable{}, tested: map[string]bool{},
+		replaced: map[*ast.CallExpression]bool{}, functions: map[string]ast.Expression{},
+		needs: map[*ast.CallExpression]need{}, callbacks: map[*ast.CallExpression]need{},
+	}
 	r.visit = func(node ast.Node) ast.Node {
 		outer, guarded, testing := len(r.declared), r.guarded, r.testing
 		r.declare(node)
@@ -73,11 +78,13 @@ func (c *compiler) findReferences(program *Program, tree *ast.Program) (commonJS
 	}
 	r.declare(tree)
 	r.visit(program.Tree)
+	if len(r.needs)+len(r.callbacks) > 0 && (program.Async || strings.Contains(c.text, "async")) {
+		r.meetNeeds()
+	}
 
 	for i := range program.References {
 		reference := &program.References[i]
 		reference.Guarded = reference.Guarded || r.dynamic || r.isTested(reference.Path)
-		reference.Condition = program.Async && r.conditions[r.calls[i]] && !r.replaced[r.calls[i]]
 		root := reference.Path[0]
 		commonJS = commonJS || root == "module" || root == "exports"
 	}
@@ -94,6 +101,9 @@ func (r *resolver) declare(node ast.Node) {
 		name := nameOf(b.Name)
 		r.scope[name] = append(r.scope[name], variable{})
 		r.declared = append(r.declared, name)
+		if isFunction(b.From) {
+			r.functions[name] = b.From
+		}
 		if b.Const && !b.Element && !b.Inexact {
 			constants = append(constants, b)
 		} else if block && !b.Inexact && len(b.Keys) == 0 {
@@ -194,56 +204,8 @@ func (r *resolver) under(flag *bool, node ast.Node) {
 
 // condition visits an expression that decides a branch.
 func (r *resolver) condition(test ast.Expression) {
-	r.markCondition(test)
+	r.needResult(test)
 	r.under(&r.testing, test)
-}
-
-func (r *resolver) markCondition(test ast.Node) {
-	switch n := test.(type) {
-	case *ast.CallExpression:
-		r.conditions[n] = true
-	case *ast.Identifier:
-		if v := r.lookup(nameOf(n)); v != nil && v.call != nil {
-			r.conditions[v.call] = true
-		}
-	case *ast.BinaryExpression: // its left side is marked when it is visited
-		if isLogical(n.Operator) {
-			r.markCondition(n.Right)
-		}
-	}
-}
-
-// markCompared finds the comparisons that give one answer for every promise.
-func (r *resolver) markCompared(n *ast.BinaryExpression) {
-	switch n.Operator {
-	case token.IN:
-		if key, ok := stringValue(n.Left); ok && key != "then" && key != "catch" && key != "finally" {
-			r.markCondition(n.Right)
-		}
-	case token.EQUAL, token.NOT_EQUAL, token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
-		for _, sides := range [][2]ast.Expression{{n.Left, n.Right}, {n.Right, n.Left}} {
-			if typeOf, ok := sides[0].(*ast.UnaryExpression); ok && typeOf.Operator == token.TYPEOF {
-				if name, ok := stringValue(sides[1]); ok && name != "object" {
-					r.markCondition(typeOf.Operand)
-				}
-			} else if isPrimitive(sides[1]) {
-				r.markCondition(sides[0])
-			}
-		}
-	}
-}
-
-func isPrimitive(node ast.Expression) bool {
-	switch node.(type) {
-	case *ast.StringLiteral, *ast.NumberLiteral, *ast.BooleanLiteral, *ast.NullLiteral:
-		return true
-	}
-	return nameOf(node) == "undefined"
-}
-
-// looksAtShape reports whether a built-in answers for a promise without reading any of its properties.
-func looksAtShape(object, method string) bool {
-	return object == "Array" && method == "isArray" || object == "Object" && (method == "keys" || method == "hasOwn" || method == "getOwnPropertyNames")
 }
 
 // assigned notes that the program gives a target's names a value, which declares them if nothing else does.
@@ -292,7 +254,7 @@ func (r *resolver) resolve(node ast.Node) {
 		}
 	case *ast.UnaryExpression:
 		if n.Operator == token.NOT {
-			r.markCondition(n.Operand)
+			r.needResult(n.Operand)
 		}
 		r.testing = r.testing || n.Operator == token.TYPEOF || n.Operator == token.NOT
 	case *ast.BinaryExpression:
@@ -301,7 +263,7 @@ func (r *resolver) resolve(node ast.Node) {
 		} else if isLogical(n.Operator) {
 			r.condition(n.Left)
 		} else {
-			r.markCompared(n)
+			r.noteComparison(n)
 			r.testing = r.testing || n.Operator == token.IN || n.Comparison
 			r.visit(n.Left)
 		}
@@ -312,7 +274,19 @@ func (r *resolver) resolve(node ast.Node) {
 	case *ast.ForIntoExpression:
 		r.assigned(n.Expression)
 	case *ast.SwitchStatement:
-		r.markCondition(n.Discriminant)
+		r.needResult(n.Discriminant)
+	case *ast.ForInStatement:
+		r.needResult(n.Source)
+	case *ast.ObjectLiteral:
+		for _, property := range n.Value {
+			if spread, ok := property.(*ast.SpreadElement); ok {
+				r.needResult(spread.Expression)
+			}
+		}
+	case *ast.PropertyKeyed:
+		r.noteMethod(n.Key, n.Value)
+	case *ast.MethodDefinition:
+		r.noteMethod(n.Key, n.Body)
 	case *ast.WithStatement:
 		r.dynamic = true
 	case *ast.FunctionDeclaration:
@@ -355,9 +329,7 @@ func (r *resolver) resolveCall(call *ast.CallExpression) {
 	object, method, _ := Member(call.Callee)
 	args := call.ArgumentList
 	r.noteImport(call)
-	if len(args) > 0 && looksAtShape(nameOf(object), method) {
-		r.markCondition(args[0])
-	}
+	r.noteBuiltin(call)
 	switch {
 	case r.add(call.Callee, call):
 	case method == "catch", method == "then" && len(args) > 1:
@@ -373,14 +345,6 @@ func (r *resolver) resolveCall(call *ast.CallExpression) {
 	case "assign", "defineProperty", "defineProperties":
 		if nameOf(object) == "Object" && len(args) > 0 {
 			r.extended(args[0])
-		}
-	case "filter", "find", "findIndex", "findLast", "findLastIndex", "some", "every":
-		if len(args) > 0 {
-			if arrow, ok := args[0].(*ast.ArrowFunctionLiteral); ok && !arrow.Async {
-				if body, ok := arrow.Body.(*ast.ExpressionBody); ok && nameOf(body.Expression) == "" {
-					r.markCondition(body.Expression)
-				}
-			}
 		}
 	}
 	each(args, r.visit)

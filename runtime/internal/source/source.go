@@ -36,6 +36,8 @@ type Program struct {
 	// Implicit tells that the value is only a last expression's: no return, default export, main
 	// or arrow gave it.
 	Implicit bool
+	// Hidden tells what the program may use without its text naming it.
+	Hidden Hidden
 	// References holds the uses of names that the program does not declare.
 	References []Reference
 	// Imports holds the modules that the program cannot do without.

@@ -3,6 +3,7 @@ package vm
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/dop251/goja"
 
@@ -94,23 +95,33 @@ func (m *Machine) restack(object *goja.Object) {
 	_ = object.Set("stack", strings.Join(lines, "\n"))
 }
 
-// caughtAll is for the reasons that Promise.allSettled gives, which pass through no handler of the program's.
-// Its own handler comes first, and adds no step to the program's order of jobs.
-var caughtAll = realm.NewScript("promise", `((stock, caught) => ({
-	allSettled(promises) {
-		const all = stock.call(this, promises);
-		all.then(outcomes => {
-			for (const outcome of outcomes) if (outcome.status === "rejected") caught(outcome.reason);
-		}, () => {});
-		return all;
-	},
-}).allSettled)`)
+// watchHandlers shows each reason to CaughtGlobal before a promise's handler gets it. catch and
+// Promise.allSettled go through then too. It adds no step to the program's order of jobs.
+var watchHandlers = realm.NewScript("promise", `(caught => {
+	const stock = Promise.prototype.then;
+	Promise.prototype.then = {
+		then(onValue, onReason) {
+			return stock.call(this, onValue, typeof onReason === "function" ? reason => onReason(caught(reason)) : onReason);
+		},
+	}.then;
+})`)
 
-// expectCatches readies the VM for the ways in which a program's text may look at errors.
+// expectCatches readies the VM for all that a program may use, and for the ways in which it may look at errors.
 func (m *Machine) expectCatches(text string) {
-	m.readsStacks = strings.Contains(text, "stack")
-	if strings.Contains(text, "allSettled") {
-		promise := m.realm.Get("Promise").(*goja.Object)
-		realm.Must(promise.Set("allSettled", caughtAll.Call(m.realm, promise.Get("allSettled"), m.realm.Global(source.CaughtGlobal))))
+	r := m.realm
+	r.WhenSpelled("stack", func() { m.readsStacks = true })
+	watch := sync.OnceFunc(func() { watchHandlers.Call(r, r.Global(source.CaughtGlobal)) })
+	for _, word := range []string{".catch", ".then", "allSettled"} {
+		r.WhenSpelled(word, watch)
+	}
+	if !m.program.Async && strings.Contains(text, "async") {
+		m.guardOtherPromises(r.Prototype("Promise")) // No call gives a promise, but an async function still does.
+	}
+	r.Expect(text)
+	switch m.program.Hidden {
+	case source.HiddenMethods:
+		r.ExpectAnyMethod()
+	case source.HiddenCode:
+		r.ExpectAnything()
 	}
 }
