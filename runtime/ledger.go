@@ -71,8 +71,18 @@ func (l *ledger) key(id string, index int) Key {
 	return Key{Caller: l.caller, Name: fmt.Sprintf("journal/%s/%d", id, index)}
 }
 
-// save adds an entry with a state and what is new in the history. If files is not nil, the scratch folder goes with it.
+// save adds an entry, and waits until it would survive a power failure.
 func (l *ledger) save(ctx context.Context, h *history, files *fsshim.View, next entry) error {
+	if err := l.add(ctx, h, files, next); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+	defer cancel()
+	return l.store.Sync(ctx)
+}
+
+// add adds an entry with a state and what is new in the history. If files is not nil, the scratch folder goes with it.
+func (l *ledger) add(ctx context.Context, h *history, files *fsshim.View, next entry) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if files != nil {

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -60,6 +61,7 @@ type Answer struct {
 	Decision Decision
 	// Reply is a deferred call's result, unless Error is set, which throws in the program.
 	Reply Reply
+	// Error may also go with Refuse, as the reason that the program and the model are given.
 	Error string
 }
 
@@ -88,6 +90,9 @@ func (e *Engine) Resume(ctx context.Context, id string, answers []Answer, option
 		case at < 0:
 			return nil, ErrNoJournal
 		case at < len(s.stops)-1:
+			if err := s.store.Sync(j.ctx); err != nil { // Whoever added the outcome may have yet to.
+				return nil, fmt.Errorf("reading the run's journal: %w", err)
+			}
 			return s.outcome(s.stops[at+1])
 		case s.held():
 			select {
@@ -101,7 +106,8 @@ func (e *Engine) Resume(ctx context.Context, id string, answers []Answer, option
 				return nil, err
 			}
 		}
-		if err = s.save(j.ctx, s.history, nil, entry{Lease: time.Now().Add(lease)}); errors.Is(err, errTakenOver) {
+		// The claim gets to the disk with the next entry, which comes before any write and before the outcome.
+		if err = s.add(j.ctx, s.history, nil, entry{Lease: time.Now().Add(lease)}); errors.Is(err, errTakenOver) {
 			return e.Resume(ctx, id, answers, options...) // This history now holds answers that lost.
 		} else if err != nil {
 			return nil, fmt.Errorf("claiming the run: %w", err)
@@ -192,7 +198,7 @@ func (h *history) settle(calls []Waiting, answers []Answer, why string) error {
 				}
 				return
 			default:
-				given = notApproved(call.Tool, why)
+				given = notApproved(call.Tool, cmp.Or(answer.Error, why))
 			}
 			step.Answer, step.End = stepAnswer(given), h.elapsed
 		})

@@ -10,141 +10,149 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/codemode/codemode/runtime/internal/entrylog"
 )
 
 const (
 	fileStoreBytes = 1 << 30
-	// blockSize is what the smallest file takes on disk.
+	// blockSize is what an entry counts beside its value. It bounds the number of entries, and so the index in memory.
 	blockSize     = 4096
 	sweepInterval = time.Minute
 )
 
-// NewFileStore returns a store that keeps up to 1 GiB in private files under
-// dir, which it makes on the first write. Processes may share it.
+// NewFileStore returns a store that keeps up to 1 GiB in a private file under
+// dir, which it makes on the first write. The processes of one machine may share it.
 func NewFileStore(dir string) (Store, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	return &fileStore{dir: dir, capacity: fileStoreBytes, lock: flock.New(filepath.Join(dir, "lock"))}, nil
+	return &fileStore{path: filepath.Join(dir, "log"), capacity: fileStoreBytes, lock: flock.New(filepath.Join(dir, "lock"))}, nil
 }
 
-// fileStore keeps each entry in a file whose modification time is its expiry.
 type fileStore struct {
-	dir      string
+	path     string
 	capacity int64
 
-	mu    sync.Mutex   // orders this process's writers
-	lock  *flock.Flock // orders the processes
-	used  int64        // as of the last sweep, plus this process's writes
-	swept time.Time
+	writing sync.Mutex   // orders this process's writers
+	lock    *flock.Flock // orders the processes' writers
+	swept   time.Time
+
+	mu  sync.Mutex                   // taken last, for any use of the log but a flush
+	log atomic.Pointer[entrylog.Log] // nil while there is no file
 }
 
-func (s *fileStore) path(key Key) string {
-	return filepath.Join(s.dir, fmt.Sprintf("%x.entry", sha256.Sum256(fmt.Appendf(nil, "%q%q", key.Caller, key.Name))))
+func logKey(key Key) entrylog.Key {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q", key.Caller, key.Name))
+	return entrylog.Key(sum[:])
 }
 
 func (s *fileStore) Get(_ context.Context, key Key) ([]byte, error) {
-	var value []byte
-	info, err := os.Stat(s.path(key))
-	if err == nil && time.Now().Before(info.ModTime()) {
-		value, err = os.ReadFile(s.path(key))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	log, err := s.current()
+	if err != nil || log == nil {
+		return nil, err
 	}
-	return value, unlessMissing(err)
+	return log.Get(logKey(key))
 }
 
 func (s *fileStore) Put(ctx context.Context, key Key, value []byte, ttl time.Duration) error {
-	return s.locked(ctx, func() error { return s.put(key, value, ttl) })
+	return s.write(ctx, func(log *entrylog.Log) error { return s.put(log, logKey(key), value, ttl) })
 }
 
 func (s *fileStore) Swap(ctx context.Context, key Key, old, value []byte, ttl time.Duration) (swapped bool, err error) {
-	err = s.locked(ctx, func() error {
-		current, err := s.Get(ctx, key)
+	name := logKey(key)
+	err = s.write(ctx, func(log *entrylog.Log) error {
+		current, err := log.Get(name)
 		if err != nil || !bytes.Equal(current, old) {
 			return err
 		}
-		err = s.put(key, value, ttl)
+		err = s.put(log, name, value, ttl)
 		swapped = err == nil
 		return err
 	})
 	return swapped, err
 }
 
-func (*fileStore) Sync(context.Context) error { return nil }
-
-func (s *fileStore) locked(ctx context.Context, write func() error) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return err
-	}
-	if _, err := s.lock.TryLockContext(ctx, time.Millisecond); err != nil {
-		return err
-	}
-	return errors.Join(write(), s.lock.Unlock())
-}
-
-func (s *fileStore) put(key Key, value []byte, ttl time.Duration) error {
-	path := s.path(key)
-	if value == nil {
-		return unlessMissing(os.Remove(path))
-	}
-	size := int64(len(value)) + blockSize
-	if s.used+size > s.capacity || time.Since(s.swept) > sweepInterval {
-		if err := s.sweep(); err != nil {
-			return err
-		}
-	}
-	if replaced, err := os.Stat(path); err == nil {
-		size -= replaced.Size() + blockSize
-	}
-	if size > 0 && s.used+size > s.capacity {
-		return ErrStoreFull
-	}
-	s.used += size
-
-	// The lock makes one draft name enough, and the next write replaces a draft that a crash left.
-	draft, err := os.OpenFile(filepath.Join(s.dir, "draft"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(value)
-	if err := errors.Join(err, draft.Sync(), draft.Close(), os.Chtimes(draft.Name(), time.Time{}, time.Now().Add(ttl))); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
-}
-
-// sweep removes the entries that have expired, and measures the rest.
-func (s *fileStore) sweep() error {
-	files, err := os.ReadDir(s.dir)
-	if err != nil {
-		return err
-	}
-	s.used, s.swept = 0, time.Now()
-	for _, file := range files {
-		if filepath.Ext(file.Name()) != ".entry" {
-			continue
-		}
-		info, err := file.Info()
-		if err != nil {
-			return err
-		}
-		if s.swept.Before(info.ModTime()) {
-			s.used += info.Size() + blockSize
-		} else if err := os.Remove(filepath.Join(s.dir, file.Name())); err != nil {
+func (s *fileStore) Sync(context.Context) error {
+	for log := s.log.Load(); log != nil; log = s.log.Load() {
+		// A log that was replaced meanwhile is closed, and the new one has its entries.
+		if err := log.Flush(); err == nil || log == s.log.Load() {
 			return err
 		}
 	}
 	return nil
 }
 
-func unlessMissing(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+// current returns the log with all that any process has written, or nil if there is none. The caller holds mu.
+func (s *fileStore) current() (*entrylog.Log, error) {
+	if log := s.log.Load(); log != nil {
+		if current, err := log.Refresh(); current {
+			return log, err
+		}
 	}
-	return err
+	log, err := entrylog.Open(s.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	s.use(log)
+	return log, nil
+}
+
+func (s *fileStore) use(log *entrylog.Log) {
+	if old := s.log.Swap(log); old != nil {
+		old.Close()
+	}
+}
+
+// write calls change in this process's turn to write.
+func (s *fileStore) write(ctx context.Context, change func(*entrylog.Log) error) (err error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
+		return err
+	}
+	if _, err := s.lock.TryLockContext(ctx, time.Millisecond); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.lock.Unlock()) }()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	log, err := s.current()
+	if err != nil {
+		return err
+	}
+	if log != nil && time.Since(s.swept) > sweepInterval {
+		log.Sweep()
+		s.swept = time.Now()
+	}
+	if log == nil || log.NeedsRewrite() {
+		if log, err = entrylog.Rewrite(s.path, log); err != nil {
+			return err
+		}
+		s.use(log)
+	}
+	return change(log)
+}
+
+func (s *fileStore) put(log *entrylog.Log, key entrylog.Key, value []byte, ttl time.Duration) error {
+	fits := func() bool {
+		entries, held := log.Held()
+		if log.Size(key) == 0 {
+			entries++
+		}
+		return value == nil || entries*blockSize+held-log.Size(key)+int64(len(value)) <= s.capacity
+	}
+	if !fits() {
+		if log.Sweep(); !fits() {
+			return ErrStoreFull
+		}
+	}
+	return log.Put(key, value, ttl)
 }

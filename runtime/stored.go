@@ -47,7 +47,11 @@ func (r *run) storeValue(ctx context.Context, key string, value []byte) realm.An
 	if !r.reserve(key, len(value)) {
 		return refusal(KindLimit, "one run can store() at most %s, and each key counts %d bytes; keep fewer or smaller values", formatBytes(maxStored), blockSize)
 	}
-	if err := r.engine.store.Put(ctx, r.valueKey(key), value, valueLife); err != nil {
+	err := r.engine.store.Put(ctx, r.valueKey(key), value, valueLife)
+	if err == nil {
+		err = r.engine.store.Sync(ctx)
+	}
+	if err != nil {
 		return refusal(KindLimit, "store(%q) failed: %v", key, err)
 	}
 	return realm.Answer{}

@@ -1,0 +1,148 @@
+package entrylog
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+type failer interface {
+	Helper()
+	Fatal(...any)
+}
+
+func check(t failer, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func fresh(t *testing.T) *Log {
+	l, err := Rewrite(filepath.Join(t.TempDir(), "log"), nil)
+	check(t, err)
+	t.Cleanup(l.Close)
+	return l
+}
+
+func contents(t failer, path string) map[Key]string {
+	l, err := Open(path)
+	check(t, err)
+	defer l.Close()
+	all := map[Key]string{}
+	for key := range l.index {
+		value, err := l.Get(key)
+		check(t, err)
+		all[key] = string(value)
+	}
+	return all
+}
+
+func overwrite(t failer, l *Log, offset int64, with string) {
+	_, err := l.file.WriteAt([]byte(with), offset)
+	check(t, err)
+}
+
+// A power failure may lose any part of what was not flushed, and keep what comes after it.
+func TestALostByteCutsOffTheEndForGood(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log")
+	check(t, errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")))
+	rapid.Check(t, func(t *rapid.T) {
+		l, err := Rewrite(path, nil)
+		check(t, err)
+		defer l.Close()
+		type change struct {
+			key    Key
+			value  string
+			before map[Key]string
+			offset int64
+		}
+		var changes []change
+		state := map[Key]string{}
+		apply := func(l *Log, c change) {
+			check(t, l.Put(c.key, []byte(c.value), time.Hour))
+			if state[c.key] = c.value; c.value == "" {
+				delete(state, c.key)
+			}
+		}
+		for range rapid.IntRange(1, 10).Draw(t, "changes") {
+			c := change{Key{rapid.ByteMax(3).Draw(t, "key")}, rapid.StringN(0, 20, -1).Draw(t, "value"), maps.Clone(state), l.end.Load()}
+			changes = append(changes, c)
+			apply(l, c)
+		}
+		torn := rapid.SampledFrom(changes).Draw(t, "torn")
+		offset := torn.offset + rapid.Int64Range(0, int64(headSize+len(torn.value)-1)).Draw(t, "byte")
+		was, err := l.read(place{offset: offset, size: 1})
+		check(t, err)
+		if rapid.Bool().Draw(t, "truncated") {
+			check(t, l.file.Truncate(offset))
+		} else {
+			overwrite(t, l, offset, string([]byte{^was[0]}))
+		}
+		if state = torn.before; !maps.Equal(contents(t, path), state) {
+			t.Fatalf("got %q, want %q", contents(t, path), state)
+		}
+
+		// The same change again ends just where the lost one's successor begins.
+		next, err := Open(path)
+		check(t, err)
+		defer next.Close()
+		if apply(next, torn); !maps.Equal(contents(t, path), state) {
+			t.Fatalf("then got %q, want %q", contents(t, path), state)
+		}
+	})
+}
+
+func TestDamageToWhatWasFlushedIsAnError(t *testing.T) {
+	l := fresh(t)
+	check(t, l.Put(Key{1}, make([]byte, markEvery), time.Hour))
+	check(t, l.Put(Key{2}, []byte("sound"), time.Hour))
+	check(t, l.Flush())
+	wantDamage := func(_ any, err error) {
+		t.Helper()
+		if err == nil || !strings.Contains(err.Error(), "is damaged") {
+			t.Errorf("got %v", err)
+		}
+	}
+
+	overwrite(t, l, l.index[Key{1}].offset, "x")
+	l, err := Rewrite(l.path, l)
+	check(t, err)
+	defer l.Close()
+	wantDamage(l.Get(Key{1}))
+	if value, err := l.Get(Key{2}); string(value) != "sound" {
+		t.Errorf("the other entry is %q, %v", value, err)
+	}
+	overwrite(t, l, int64(preambleSize), "x")
+	wantDamage(Open(l.path))
+	check(t, l.file.Truncate(0))
+	wantDamage(Open(l.path))
+}
+
+func TestDeadRecordsLeaveTheDisk(t *testing.T) {
+	l := fresh(t)
+	check(t, l.Put(Key{1}, []byte("removed secret"), time.Hour))
+	check(t, l.Put(Key{1}, nil, 0))
+	check(t, l.Put(Key{2}, []byte("expired secret"), 0))
+	check(t, l.Put(Key{3}, []byte("kept"), 1<<63-1))
+	young := l.NeedsRewrite()
+	if l.created = l.created.Add(-2 * time.Hour); young || !l.NeedsRewrite() {
+		t.Fatalf("a rewrite is due: %v at first, and %v later", young, l.NeedsRewrite())
+	}
+	next, err := Rewrite(l.path, l)
+	check(t, err)
+	defer next.Close()
+	file, err := os.ReadFile(l.path)
+	check(t, err)
+	if bytes.Contains(file, []byte("secret")) || !maps.Equal(contents(t, l.path), map[Key]string{{3}: "kept"}) {
+		t.Errorf("the file holds %q", file)
+	}
+}
