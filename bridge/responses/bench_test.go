@@ -1,62 +1,118 @@
 package responses_test
 
 import (
+	"fmt"
 	"net/http"
 	goruntime "runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
+	"github.com/codemode/codemode/bridge/responses/model"
 	"github.com/codemode/codemode/runtime"
 )
 
 func fileStore(t testing.TB) runtime.Store {
 	store, err := runtime.NewFileStore(t.TempDir())
-	check(t, err)
+	expect.NoError(t, err)
 	return store
 }
 
-// BenchmarkOverhead sends a request through the endpoint and then what the model got straight to the
-// model. It reports the difference between the medians.
+// added sends a request through the endpoint, and then what the model got straight to the model. It gives the time of each.
+func (r *rig) added(body JSON, want string) (through, straight time.Duration) {
+	r.model.Take()
+	began := time.Now()
+	got := r.post(body)
+	through, began = time.Since(began), time.Now()
+	for _, seen := range r.model.Take() {
+		expect.Equal(r, r.send(http.MethodPost, r.modelURL+"/responses", JSON(seen.Body)).status, http.StatusOK)
+	}
+	straight = time.Since(began)
+	contains(r, got.JSON, want)
+	return through, straight
+}
+
+// reportAdded reports the difference between the medians, for the requests that next makes.
+func (r *rig) reportAdded(b *testing.B, want string, next func() JSON) (added time.Duration) {
+	var through, straight []time.Duration
+	for b.Loop() {
+		one, other := r.added(next(), want)
+		through, straight = append(through, one), append(straight, other)
+	}
+	slices.Sort(through)
+	slices.Sort(straight)
+	added = through[b.N/2] - straight[b.N/2]
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(added.Microseconds()), "added-µs")
+	return added
+}
+
+const allIsWell = "All is well."
+
+func briefModel(seen Conversation) Turn {
+	if seen.Prompt == "Hello" || len(seen.Results) > 0 {
+		return Turn{Text: allIsWell}
+	}
+	return writes(seen.Prompt)
+}
+
+// BenchmarkOverhead gives the time that the endpoint adds to each kind of request, with the store in files.
 func BenchmarkOverhead(b *testing.B) {
-	for _, test := range []struct {
-		name, prompt string
-		changes      Fields
+	const pauses = `"type":"function_call"`
+	for _, kind := range []struct {
+		name, prompt, want string
+		stream, resume     bool
 	}{
-		{"answer", "Hello", Fields{"store": false}},
-		{"streamed", "Hello", Fields{"store": false, "stream": true}},
-		{"stored", "Hello", nil},
-		{"program", "return 1", Fields{"store": false}},
-		{"resumed", "return await tools.note()", Fields{"store": false}},
+		{name: "answer", prompt: "Hello", want: allIsWell},
+		{name: "streamed", prompt: "Hello", want: allIsWell, stream: true},
+		{name: "program", prompt: "return 1", want: allIsWell},
+		{name: "pause", prompt: "return await tools.note()", want: pauses},
+		{name: "resume-to-end", prompt: "return await tools.note()", want: allIsWell, resume: true},
+		{name: "resume-to-pause", prompt: "await tools.note(); await tools.note()", want: pauses, resume: true},
+		{name: "resume-and-write", prompt: "await tools.note(); await tools.shop.pay()", want: allIsWell, resume: true},
 	} {
-		b.Run(test.name, func(b *testing.B) {
+		for _, store := range []bool{false, true} {
+			b.Run(fmt.Sprintf("%s/store=%v", kind.name, store), func(b *testing.B) {
+				r := (&rig{store: fileStore(b), script: briefModel}).start(b)
+				body := request(kind.prompt, Fields{"store": store, "stream": kind.stream})
+				r.reportAdded(b, kind.want, func() JSON {
+					if kind.resume {
+						return goOn(body, r.create(body), "done")
+					}
+					return body
+				})
+			})
+		}
+	}
+}
+
+// BenchmarkLongConversation resumes a program after many that have ended, or with one large output.
+// The time for each byte should not grow.
+func BenchmarkLongConversation(b *testing.B) {
+	for _, size := range []struct{ programs, output int }{{10, 1}, {100, 1}, {1000, 1}, {0, 40_000}, {0, 400_000}, {0, 4_000_000}} {
+		b.Run(fmt.Sprintf("programs=%d/output=%d", size.programs, size.output), func(b *testing.B) {
 			r := (&rig{store: fileStore(b), script: func(seen Conversation) Turn {
-				if seen.Prompt == "Hello" || len(seen.Results) > 0 {
-					return Turn{Text: "All is well."}
+				if len(seen.Results) > size.programs {
+					return Turn{Text: allIsWell}
 				}
-				return writes(seen.Prompt)
+				return writes("return (await tools.note()).length")
 			}}).start(b)
-			body := request(test.prompt, test.changes)
-			var through, straight []time.Duration
-			for b.Loop() {
-				timed := body
-				if test.name == "resumed" {
-					timed = goOn(body, r.create(body), "done")
-					r.model.Take()
-				}
-				began := time.Now()
-				got := r.post(timed)
-				through, began = append(through, time.Since(began)), time.Now()
-				for _, seen := range r.model.Take() {
-					equal(b, r.send(http.MethodPost, r.modelURL+"/responses", JSON(seen.Body)).status, http.StatusOK)
-				}
-				straight = append(straight, time.Since(began))
-				r.model.Take()
-				contains(b, got.JSON, "All is well.")
+			input := []JSON{model.User("Go on.")}
+			for i := range size.programs {
+				id := fmt.Sprint("call_", i)
+				input = append(input,
+					model.Encode(Fields{"type": "program", "call_id": id, "code": strings.Repeat("await tools.note();", 10)}),
+					model.Encode(Fields{"type": "program_output", "call_id": id, "result": strings.Repeat("done ", 100)}))
 			}
-			slices.Sort(through)
-			slices.Sort(straight)
-			b.ReportMetric(float64((through[b.N/2] - straight[b.N/2]).Microseconds()), "added-µs")
+			body, bytes := request("", Fields{"store": false, "input": input}), 0
+			added := r.reportAdded(b, allIsWell, func() JSON {
+				resume := goOn(body, r.create(body), strings.Repeat("x", size.output))
+				bytes = len(resume)
+				return resume
+			})
+			b.ReportMetric(float64(added.Nanoseconds())/float64(bytes), "ns/byte")
 		})
 	}
 }
@@ -83,7 +139,7 @@ func holdPaused(t testing.TB, count int) int64 {
 	}
 	grown := heap() - before - held
 	for _, resume := range resumes {
-		equal(t, answerOf(r.create(body.With(resume.Without()))), "It gave: 1000000!")
+		expect.Equal(t, answerOf(r.create(body.With(resume.Without()))), "It gave: 1000000!")
 	}
 	return grown
 }

@@ -97,12 +97,15 @@ func (b *body) input() []model.JSON {
 	return b.fields["input"].List("")
 }
 
+// ownFields are those that do not simply go on to the model.
+var ownFields = []string{
+	"model", "instructions", "input", "tools", "tool_choice", "previous_response_id", "store", "stream", "stream_options", "metadata", "background",
+}
+
 func (b *body) request(input []model.JSON) model.Request {
 	forModel := maps.Clone(b.fields)
-	for _, ours := range []string{
-		"model", "instructions", "input", "tools", "tool_choice", "previous_response_id", "store", "stream", "stream_options", "metadata", "background",
-	} {
-		delete(forModel, ours)
+	for _, name := range ownFields {
+		delete(forModel, name)
 	}
 	return model.Request{
 		Model: b.fields["model"].Str(""), Instructions: b.fields["instructions"].Str(""), Input: input,
@@ -111,7 +114,7 @@ func (b *body) request(input []model.JSON) model.Request {
 }
 
 // object returns the response as it stands. What the model's own response object has beyond ours is passed on.
-func (b *body) object(status string, response *Response, envelope model.JSON) model.JSON {
+func (b *body) object(status string, response *progress, envelope model.JSON) model.JSON {
 	object := envelope.Without("output_text")
 	for name, absent := range map[string]model.JSON{
 		"instructions": model.Null, "previous_response_id": model.Null, "max_output_tokens": model.Null,
@@ -137,7 +140,7 @@ func (b *body) object(status string, response *Response, envelope model.JSON) mo
 	case "completed":
 		object["completed_at"] = time.Now().Unix()
 	case "incomplete":
-		object["incomplete_details"] = model.Fields{"reason": response.Incomplete}
+		object["incomplete_details"] = model.Fields{"reason": response.incomplete}
 	}
 	return model.Encode(object)
 }

@@ -2,37 +2,42 @@ package responses
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
-	"sync"
 	"time"
 
+	"github.com/codemode/codemode/bridge/internal/shared"
 	"github.com/codemode/codemode/bridge/responses/model"
 	"github.com/codemode/codemode/runtime"
 )
 
-const (
-	// lease is how long a request that has gone silent keeps its twins waiting.
-	lease     = 15 * time.Second
-	claimPoll = 25 * time.Millisecond
-)
+// claimPoll is how often a request looks whether its twin has finished.
+const claimPoll = 25 * time.Millisecond
 
 // A claim is the right to work on a request that may come more than once. Its record in the store says
 // how far the work has got, so that a twin waits for the answer, is given it, or goes on from there.
 //
-// The record has one or more of: lease, the time until which its holder is taken to live; output, turns and
-// usage so far; running, while a program's writes are known to its holder alone; response, at the end.
+// The record has to be on disk at two points only: before a program starts, and before the client is answered.
 type claim struct {
-	store runtime.Store
-	key   runtime.Key
-	life  time.Duration
-
-	mu       sync.Mutex
-	record   model.JSON
-	released chan struct{}
+	entry        shared.Entry[claimRecord]
+	holder       string
+	stopRenewing context.CancelFunc
 }
+
+type claimRecord struct {
+	Holder   string       `json:"holder,omitzero"`
+	Lease    shared.Lease `json:"lease,omitzero"`
+	Progress progress     `json:"progress,omitzero"`
+	// Running says that a program's writes are known to the holder alone.
+	Running bool `json:"running,omitzero"`
+	// Response takes the place of all the rest at the end.
+	Response model.JSON `json:"response,omitzero"`
+}
+
+var errClaimLost = errors.New("another process has taken this request over")
 
 func digest(value any) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(model.Encode(value)))) }
 
@@ -43,29 +48,23 @@ func conflict(code, param, format string, args ...any) *model.Error {
 }
 
 // bind ties a name to a digest, and reports false if it is tied to another.
-func (l *Loop) bind(ctx context.Context, key runtime.Key, digest string) (bool, error) {
-	first, err := l.engine.Store().Swap(ctx, key, nil, []byte(digest), l.options.Life)
-	if first {
-		return true, nil
-	}
-	var bound []byte
-	if err == nil {
-		bound, err = l.engine.Store().Get(ctx, key)
-	}
-	if err != nil {
-		return false, storeFailed(err)
-	}
-	return bound == nil || string(bound) == digest, nil
+func (l *Loop) bind(ctx context.Context, key runtime.Key, digest string) (same bool, err error) {
+	entry := shared.Entry[string]{Store: l.engine.Store(), Key: key, Life: l.options.Life, SyncLater: true}
+	_, err = entry.Update(ctx, func(bound *string) bool {
+		if same = *bound == "" || *bound == digest; *bound != "" {
+			return false
+		}
+		*bound = digest
+		return true
+	})
+	return same, storeFailed(err)
 }
 
-// claimRequest sets the exchange's claim if the request has an Idempotency-Key or resumes a program. The engine
+// claimRequest sets the exchange's claim, for a request that has an Idempotency-Key or resumes a program. The engine
 // alone would keep a second resume from repeating that program's writes, but not those of the model's next one.
-// It returns the response if an earlier request has finished.
+// It returns the response instead if an earlier request has finished.
 func (x *exchange) claimRequest(ctx context.Context, key string, body model.JSON) (model.JSON, error) {
-	if key == "" && len(x.past.resumes) == 0 {
-		return "", nil
-	}
-	caller, name := x.request.Caller, digest(body.Without("stream", "stream_options"))
+	caller, name := x.request.caller, digest(body.Without("stream", "stream_options"))
 	if key != "" {
 		if same, err := x.bind(ctx, storeKey(caller, "idempotency", digest(key)), name); err != nil {
 			return "", err
@@ -84,13 +83,18 @@ func (x *exchange) claimRequest(ctx context.Context, key string, body model.JSON
 		name += digest(key)
 	}
 
-	c := &claim{store: x.engine.Store(), key: storeKey(caller, "request", name), life: x.options.Life, released: make(chan struct{})}
-	if err := c.acquire(ctx); err != nil || c.record.Get("response") != "" {
-		return c.record.Get("response"), err
+	c := &claim{holder: rand.Text(), entry: shared.Entry[claimRecord]{
+		Store: x.engine.Store(), Key: storeKey(caller, "request", name), Life: x.options.Life, SyncLater: true,
+	}}
+	found, err := c.acquire(ctx)
+	if err != nil || found.Response != "" {
+		return found.Response, err
 	}
-	go c.renew(context.WithoutCancel(ctx))
-	x.claim, x.Turns, x.Usage = c, c.record.Int("turns"), model.ParseUsage(c.record.Get("usage"))
-	for _, item := range c.record.List("output") {
+	var renewing context.Context
+	renewing, c.stopRenewing = context.WithCancel(context.WithoutCancel(ctx))
+	go c.renew(renewing)
+	x.claim, x.Turns, x.Usage = c, found.Progress.Turns, found.Progress.Usage
+	for _, item := range found.Progress.Output {
 		if err := x.add(ctx, item); err != nil {
 			return "", err
 		}
@@ -106,85 +110,67 @@ func (p *program) digestOfAnswers() string {
 	return digest(answers)
 }
 
-// acquire returns once the record holds a response or the claim is ours.
-func (c *claim) acquire(ctx context.Context) error {
+// acquire returns the record as it found it, once that holds a response or the claim is ours.
+func (c *claim) acquire(ctx context.Context) (found claimRecord, err error) {
 	for {
-		record, err := c.store.Get(ctx, c.key)
-		if err != nil {
-			return storeFailed(err)
-		}
-		c.record = model.JSON(record)
-		until, _ := time.Parse(time.RFC3339Nano, c.record.Str("lease"))
+		var busy bool
+		taken, err := c.entry.Update(ctx, func(record *claimRecord) bool {
+			found, busy = *record, record.Lease.Held()
+			record.Holder, record.Lease = c.holder, shared.NewLease()
+			return !busy && !found.Running && found.Response == ""
+		})
 		switch {
-		case c.record.Get("response") != "":
-			return nil
-		case time.Now().Before(until):
-			select {
-			case <-time.After(claimPoll):
-			case <-ctx.Done():
-				return context.Cause(ctx)
-			}
-		case c.record.Get("running") != "":
-			return conflict("outcome_unknown", "", "the server stopped while this request's program was running, so its writes may or may not have "+
+		case err != nil || taken || found.Response != "":
+			return found, storeFailed(err)
+		case !busy:
+			return found, conflict("outcome_unknown", "", "the server stopped while this request's program was running, so its writes may or may not have "+
 				"happened. Check them before you send a new request")
-		default:
-			if err := c.write(ctx, c.record.With(leased())); !errors.Is(err, errClaimLost) {
-				return err
-			}
+		}
+		select {
+		case <-time.After(claimPoll):
+		case <-ctx.Done():
+			return found, context.Cause(ctx)
 		}
 	}
 }
 
-var errClaimLost = errors.New("another process has taken this request over")
-
-func leased() model.Fields {
-	return model.Fields{"lease": time.Now().Add(lease).Format(time.RFC3339Nano)}
-}
-
-// write replaces the record, unless someone else has. The caller holds mu, or has the claim to itself.
-func (c *claim) write(ctx context.Context, record model.JSON) error {
-	swapped, err := c.store.Swap(ctx, c.key, rawOrNil(c.record), rawOrNil(record), c.life)
-	switch {
-	case err != nil:
-		return storeFailed(err)
-	case !swapped:
+// change edits the record and renews its lease, unless the claim has ended or is someone else's by now.
+func (c *claim) change(ctx context.Context, edit func(*claimRecord)) error {
+	ours, err := c.entry.Update(ctx, func(record *claimRecord) bool {
+		if record.Holder != c.holder {
+			return false
+		}
+		record.Lease = shared.NewLease()
+		edit(record)
+		return true
+	})
+	if err == nil && !ours {
 		return errClaimLost
 	}
-	c.record = record
-	return nil
+	return storeFailed(err)
 }
 
 func (c *claim) renew(ctx context.Context) {
-	for tick := time.Tick(lease / 3); ; {
+	for tick := time.Tick(shared.RenewEvery); ; {
 		select {
 		case <-tick:
-			c.mu.Lock()
-			if c.record.Get("lease") != "" {
-				_ = c.write(ctx, c.record.With(leased())) // If this fails, so does the save before the next program.
-			}
-			c.mu.Unlock()
-		case <-c.released:
+			_ = c.change(ctx, func(*claimRecord) {}) // If this fails, so does the save before the next program.
+		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-func progress(response *Response) model.JSON {
-	return model.Encode(model.Fields{"output": response.Output, "turns": response.Turns, "usage": response.Usage.JSON()})
-}
-
 // save records how far the work has got. It does nothing on a nil claim.
-func (c *claim) save(ctx context.Context, response *Response, running bool) error {
+func (c *claim) save(ctx context.Context, done progress, running bool) error {
 	if c == nil {
 		return nil
 	}
-	state := leased()
-	if running {
-		state["running"] = true
+	err := c.change(ctx, func(record *claimRecord) { record.Progress, record.Running = done, running })
+	if err != nil || !running {
+		return err
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.write(ctx, progress(response).With(state))
+	return storeFailed(c.entry.Store.Sync(ctx))
 }
 
 // release ends the claim: with the response, or if that is empty with the work left for a twin. It does nothing on a nil claim.
@@ -192,13 +178,11 @@ func (c *claim) release(ctx context.Context, response model.JSON) {
 	if c == nil {
 		return
 	}
-	close(c.released)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	record := c.record.With(model.Fields{"lease": nil})
-	if response != "" {
-		record = model.Encode(model.Fields{"response": response})
-	}
+	c.stopRenewing()
 	// If this fails the lease runs out, and the last save keeps a twin from repeating a program.
-	_ = c.write(context.WithoutCancel(ctx), record)
+	_ = c.change(context.WithoutCancel(ctx), func(record *claimRecord) {
+		if record.Holder, record.Lease = "", (shared.Lease{}); response != "" {
+			*record = claimRecord{Response: response}
+		}
+	})
 }

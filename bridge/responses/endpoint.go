@@ -100,7 +100,7 @@ func (e *Endpoint) create(w http.ResponseWriter, r *http.Request) {
 	b, err := readBody(w, r)
 	var events *stream
 	if err == nil && b.streams() {
-		events, err = newStream(w, r, b.object("in_progress", &Response{}, ""))
+		events, err = newStream(w, r, b.object("in_progress", &progress{}, ""))
 	}
 	if err != nil {
 		writeError(w, forClient(err, nil))
@@ -111,15 +111,17 @@ func (e *Endpoint) create(w http.ResponseWriter, r *http.Request) {
 	}
 
 	response, x, err := e.respond(r, b, events)
-	done := &Response{}
+	done := &progress{}
 	if x != nil {
-		done = &x.Response
+		done = &x.progress
 	}
 	line := []any{"caller", httpfront.Caller(r.Context()), "turns", done.Turns, "input_tokens", done.Usage.Input,
 		"output_tokens", done.Usage.Output, "duration", time.Since(b.created)}
 	if err != nil {
 		failure := forClient(err, x)
-		// A message may quote the conversation, so the log gets only the codes.
+		if failure.Code == keyRefused { // Any other message may quote the conversation, so the log gets only the codes.
+			line = append(line, "error", forClient(err, nil).Message)
+		}
 		e.logger.Warn("response failed", append(line, "http", failure.Status, "code", cmp.Or(failure.Code, failure.Type))...)
 		if events == nil || events.abandon() {
 			writeError(w, failure)
@@ -140,37 +142,46 @@ func (e *Endpoint) create(w http.ResponseWriter, r *http.Request) {
 // respond returns the response object. The exchange is nil if the request was refused before it began.
 func (e *Endpoint) respond(r *http.Request, b *body, events *stream) (response model.JSON, x *exchange, err error) {
 	ctx, input := r.Context(), b.input()
-	request := &Request{Caller: httpfront.Caller(ctx)}
-	before, err := e.loop.loadChain(ctx, request.Caller, b.fields["previous_response_id"].Str(""))
+	asked := &request{caller: httpfront.Caller(ctx), served: true}
+	before, err := e.loop.loadChain(ctx, asked.caller, b.fields["previous_response_id"].Str(""))
 	if err != nil {
 		return "", nil, err
 	}
-	if request.Request = b.request(slices.Concat(before.items, input)); len(request.Input) == 0 && b.fields["prompt"] == "" {
+	if asked.Request = b.request(slices.Concat(before.items, input)); len(asked.Input) == 0 && b.fields["prompt"] == "" {
 		return "", nil, model.Invalid("input", "input is missing")
 	}
 	if events != nil {
-		request.OnEvent = events.send
+		asked.onEvent = events.send
 	}
-	if x, err = e.loop.begin(ctx, request, true); err != nil {
+	if x, err = e.loop.begin(ctx, asked); err != nil {
 		return "", nil, err
 	}
 
-	defer func() { x.claim.release(ctx, response) }()
-	if response, err = x.claimRequest(ctx, r.Header.Get("Idempotency-Key"), b.raw); err != nil || response != "" {
-		if err == nil && events != nil {
-			events.replay(response)
+	key := r.Header.Get("Idempotency-Key")
+	mayComeAgain := key != "" || len(x.past.resumes) > 0
+	defer func() {
+		// One flush covers the claim and the response, which a client must be able to count on once it has its answer.
+		if x.claim.release(ctx, response); err == nil && (mayComeAgain || b.stores()) {
+			err = storeFailed(e.loop.engine.Store().Sync(context.WithoutCancel(ctx)))
 		}
-		return response, x, err
+	}()
+	if mayComeAgain {
+		if response, err = x.claimRequest(ctx, key, b.raw); err != nil || response != "" {
+			if err == nil && events != nil {
+				events.replay(response)
+			}
+			return response, x, err
+		}
 	}
 	if err := x.run(ctx); err != nil {
 		return "", x, err
 	}
 	status := "completed"
-	if x.Incomplete != "" {
+	if x.incomplete != "" {
 		status = "incomplete"
 	}
-	if response = b.object(status, &x.Response, x.envelope); b.stores() {
-		if err := e.loop.storeResponse(ctx, request.Caller, before, input, response); err != nil {
+	if response = b.object(status, &x.progress, x.envelope); b.stores() {
+		if err := e.loop.storeResponse(ctx, asked.caller, before, input, response); err != nil {
 			return "", x, err
 		}
 	}
@@ -190,7 +201,7 @@ func (e *Endpoint) stored(w http.ResponseWriter, r *http.Request) {
 		err = model.Unsupported("stream", "a stored response is given whole")
 	case r.Method == http.MethodDelete:
 		answer = model.Encode(model.Fields{"id": id, "object": "response", "deleted": true})
-		err = e.loop.engine.Store().Put(r.Context(), storeKey(caller, "response", id), nil, 0)
+		err = storeFailed(e.loop.putForGood(r.Context(), storeKey(caller, "response", id), nil))
 	}
 	if err != nil {
 		writeError(w, forClient(err, nil))
@@ -199,6 +210,8 @@ func (e *Endpoint) stored(w http.ResponseWriter, r *http.Request) {
 	writeJSON(w, http.StatusOK, answer)
 }
 
+const keyRefused = "model_key_refused"
+
 // forClient makes an error fit to send. x may be nil.
 func forClient(err error, x *exchange) *model.Error {
 	failure, ok := errors.AsType[*model.Error](err)
@@ -206,7 +219,8 @@ func forClient(err error, x *exchange) *model.Error {
 	case !ok:
 		failure = &model.Error{Status: http.StatusInternalServerError, Message: err.Error(), Temporary: true}
 	case failure.Status == http.StatusUnauthorized: // It is our key that is wrong, not the client's, and the message may quote part of it.
-		failure = &model.Error{Status: http.StatusBadGateway, Code: "model_key_refused", Message: "the model's server refused this server's key"}
+		failure = &model.Error{Status: http.StatusBadGateway, Code: keyRefused,
+			Message: "the model's server refused this server's key: its operator must set OPENAI_API_KEY, or ANTHROPIC_API_KEY for that API"}
 	}
 	if failure.Type == "" && failure.Status < http.StatusInternalServerError {
 		failure.Type = "invalid_request_error"

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
-	"time"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
+	"github.com/codemode/codemode/bridge/responses"
 	"github.com/codemode/codemode/bridge/responses/model"
 	"github.com/codemode/codemode/bridge/responses/modeltest"
 	"github.com/codemode/codemode/runtime"
@@ -23,7 +23,7 @@ const last = await tools.note();
 return [paid, all.length, all[2].state, last.length].join()`
 
 func TestPauseAndResume(t *testing.T) {
-	eachAPI(t, func(t *testing.T, api model.API) {
+	eachAPI(t, func(t *testing.T, api responses.API) {
 		for _, store := range []bool{true, false} {
 			for _, stream := range []bool{true, false} {
 				// Each request goes to another replica than the one before.
@@ -31,21 +31,21 @@ func TestPauseAndResume(t *testing.T) {
 				two := (&rig{api: api, store: one.store}).start(t)
 				body := request(twoPauses, Fields{"store": store, "stream": stream})
 				response := one.create(body)
-				equal(t, kinds(response.List("output")), "program function_call function_call function_call")
-				equal(t, response.Str("output.4.arguments")+response.Str("output.4.caller.caller_id"), `{"n":3}`+response.Str("output.1.call_id"))
+				expect.Equal(t, kinds(response.List("output")), "program function_call function_call function_call")
+				expect.Equal(t, response.Str("output.4.arguments")+response.Str("output.4.caller.caller_id"), `{"n":3}`+response.Str("output.1.call_id"))
 
 				body = goOn(body, response, open)
 				response = two.create(body)
-				equal(t, kinds(response.List("output")), "function_call")
-				equal(t, response.Int("usage.total_tokens"), 0)
+				expect.Equal(t, kinds(response.List("output")), "function_call")
+				expect.Equal(t, response.Int("usage.total_tokens"), 0)
 
 				response = one.create(goOn(body, response, strings.Repeat("SECRET", 100_000)))
-				equal(t, kinds(response.List("output")), "program_output message")
-				equal(t, answerOf(response), "It gave: 1,3,open,600000")
-				equal(t, one.payments.Load()+two.payments.Load(), 1)
+				expect.Equal(t, kinds(response.List("output")), "program_output message")
+				expect.Equal(t, answerOf(response), "It gave: 1,3,open,600000")
+				expect.Equal(t, one.payments.Load()+two.payments.Load(), 1)
 				seen := append(one.model.Take(), two.model.Take()...)
-				equal(t, len(seen), 2)
-				equal(t, strings.Contains(seen[1].Body, "SECRET"), false)
+				expect.Equal(t, len(seen), 2)
+				expect.Equal(t, strings.Contains(seen[1].Body, "SECRET"), false)
 			}
 		}
 	})
@@ -70,8 +70,8 @@ func TestNamespace(t *testing.T) {
 	r := (&rig{}).start(t)
 	body := request("return (await tools.desk.ticket({n: 1})).state", Fields{"tools": []JSON{programs, model.Encode(Fields{"type": "namespace", "name": "desk", "tools": []JSON{ticket}})}})
 	response := r.create(body)
-	equal(t, response.Str("output.2.namespace")+" "+response.Str("output.2.name"), "desk ticket")
-	equal(t, answerOf(r.create(goOn(body, response, open))), "It gave: open")
+	expect.Equal(t, response.Str("output.2.namespace")+" "+response.Str("output.2.name"), "desk ticket")
+	expect.Equal(t, answerOf(r.create(goOn(body, response, open))), "It gave: open")
 }
 
 func TestResumeSentTwiceRepeatsNoWrite(t *testing.T) {
@@ -90,10 +90,10 @@ func TestResumeSentTwiceRepeatsNoWrite(t *testing.T) {
 		sending.Go(func() { answers[i] = r.create(goOn(first, paused, open).With(Fields{"stream": i%2 == 0})) })
 	}
 	sending.Wait()
-	equal(t, len(slices.Compact(answers)), 1)
-	equal(t, answerOf(answers[0]), "It gave: 2")
-	equal(t, r.payments.Load(), 2)
-	equal(t, r.post(goOn(first, paused, `{"state":"closed"}`)).Str("error.code"), "program_already_resumed")
+	expect.Equal(t, len(slices.Compact(answers)), 1)
+	expect.Equal(t, answerOf(answers[0]), "It gave: 2")
+	expect.Equal(t, r.payments.Load(), 2)
+	expect.Equal(t, r.post(goOn(first, paused, `{"state":"closed"}`)).Str("error.code"), "program_already_resumed")
 }
 
 func TestIdempotencyKey(t *testing.T) {
@@ -103,18 +103,18 @@ func TestIdempotencyKey(t *testing.T) {
 	body := request("return await tools.shop.pay()", nil)
 
 	got := r.post(body)
-	equal(t, got.header.Get("X-Should-Retry"), "false")
+	expect.Equal(t, got.header.Get("X-Should-Retry"), "false")
 	contains(t, got.Str("error.message"), "shop.pay")
 
 	// With a key, the second try goes on from where the first one failed.
-	equal(t, r.post(body, "Idempotency-Key", "k").header.Get("X-Should-Retry"), "true")
+	expect.Equal(t, r.post(body, "Idempotency-Key", "k").header.Get("X-Should-Retry"), "true")
 	response := r.create(body.With(Fields{"stream": true}), "Idempotency-Key", "k")
-	equal(t, kinds(response.List("output"))+" "+answerOf(response), "program program_output message It gave: 2")
-	equal(t, r.create(body, "Idempotency-Key", "k"), response)
-	equal(t, r.payments.Load(), 2)
+	expect.Equal(t, kinds(response.List("output"))+" "+answerOf(response), "program program_output message It gave: 2")
+	expect.Equal(t, r.create(body, "Idempotency-Key", "k"), response)
+	expect.Equal(t, r.payments.Load(), 2)
 
-	equal(t, r.post(request("other", nil), "Idempotency-Key", "k").Str("error.code"), "idempotency_key_reused")
-	equal(t, answerOf(r.create(body, "Idempotency-Key", "k", "Authorization", "Bearer b")), "It gave: 3")
+	expect.Equal(t, r.post(request("other", nil), "Idempotency-Key", "k").Str("error.code"), "idempotency_key_reused")
+	expect.Equal(t, answerOf(r.create(body, "Idempotency-Key", "k", "Authorization", "Bearer b")), "It gave: 3")
 }
 
 func TestClientLeavesDuringAProgram(t *testing.T) {
@@ -129,45 +129,15 @@ func TestClientLeavesDuringAProgram(t *testing.T) {
 	r.start(t)
 	body := request("await tools.shop.pay(); await tools.slow(); return await tools.shop.pay()", nil)
 	post, err := http.NewRequestWithContext(leaving, http.MethodPost, r.url+"/responses", strings.NewReader(string(body)))
-	check(t, err)
+	expect.NoError(t, err)
 	post.Header = http.Header{"Authorization": {"Bearer a"}, "Idempotency-Key": {"k"}}
 	if got, err := http.DefaultClient.Do(post); err == nil {
 		got.Body.Close()
 		t.Fatal("the request was answered")
 	}
 	close(left)
-	equal(t, answerOf(r.create(body, "Idempotency-Key", "k")), "It gave: 2")
-	equal(t, r.payments.Load(), 2)
-}
-
-// A doomed store stands for a process that dies: it takes no more writes, and the leases in it have run out.
-type doomed struct {
-	runtime.Store
-	dead *atomic.Bool
-}
-
-func (d doomed) Swap(ctx context.Context, key runtime.Key, old, value []byte, ttl time.Duration) (bool, error) {
-	if d.dead.Load() {
-		return true, nil
-	}
-	if strings.HasPrefix(key.Name, "responses/request/") {
-		return true, d.Put(ctx, key, []byte(JSON(value).With(Fields{"lease": nil})), ttl)
-	}
-	return d.Store.Swap(ctx, key, old, value, ttl)
-}
-
-func TestCrashDuringAProgram(t *testing.T) {
-	store := doomed{runtime.NewMemoryStore(1 << 20), new(atomic.Bool)}
-	pay := runtime.Tool{Server: "shop", Name: "pay", Call: func(context.Context, json.RawMessage) (runtime.Reply, error) {
-		store.dead.Store(true)
-		return runtime.Reply{}, nil
-	}}
-	body := request("await tools.shop.pay()", nil)
-	(&rig{store: store, tools: []runtime.Tool{pay}}).start(t).create(body, "Idempotency-Key", "k")
-
-	next := (&rig{store: store.Store}).start(t)
-	equal(t, next.post(body, "Idempotency-Key", "k").Str("error.code"), "outcome_unknown")
-	equal(t, next.payments.Load(), 0)
+	expect.Equal(t, answerOf(r.create(body, "Idempotency-Key", "k")), "It gave: 2")
+	expect.Equal(t, r.payments.Load(), 2)
 }
 
 func TestChangedStateIsRefused(t *testing.T) {
@@ -194,12 +164,12 @@ func TestChangedStateIsRefused(t *testing.T) {
 		},
 	} {
 		got := r.post(body.With(Fields{"input": change(body.List("input"))}))
-		equal(t, got.status, http.StatusBadRequest)
+		expect.Equal(t, got.status, http.StatusBadRequest)
 		contains(t, got.Str("error.message"), want)
 	}
-	equal(t, r.post(body, "Authorization", "Bearer b").Str("error.param"), "input[2].fingerprint")
+	expect.Equal(t, r.post(body, "Authorization", "Bearer b").Str("error.param"), "input[2].fingerprint")
 	contains(t, r.post(body.With(Fields{"tools": []JSON{programs}})).Str("error.message"), "send the same tools again")
-	equal(t, answerOf(r.create(body)), "It gave: 1")
+	expect.Equal(t, answerOf(r.create(body)), "It gave: 1")
 }
 
 // A forgetful store has let its journals expire.
@@ -215,23 +185,23 @@ func (f forgetful) Get(ctx context.Context, key runtime.Key) ([]byte, error) {
 func TestExpiredProgram(t *testing.T) {
 	r := (&rig{store: forgetful{runtime.NewMemoryStore(1 << 20)}}).start(t)
 	body := request("await tools.note()", nil)
-	equal(t, r.post(goOn(body, r.create(body), "")).Str("error.code"), "program_expired")
+	expect.Equal(t, r.post(goOn(body, r.create(body), "")).Str("error.code"), "program_expired")
 }
 
 func TestApprovalIsDenied(t *testing.T) {
 	r := (&rig{}).start(t)
 	contains(t, answerOf(r.create(request("await tools.shop.refund()", nil))), "nobody can be asked")
-	equal(t, r.payments.Load(), 0)
+	expect.Equal(t, r.payments.Load(), 0)
 }
 
 func TestNoProgramsUnlessAskedFor(t *testing.T) {
 	r := (&rig{script: turns(Turn{Calls: []Call{{Name: "ask", Arguments: "{}"}}})}).start(t)
 	body := request("go", Fields{"tools": []JSON{ask}, "stream": true})
-	equal(t, answerOf(r.create(goOn(body, r.create(body), "yes"))), "It gave: yes")
-	equal(t, fmt.Sprint(r.model.Take()[0].Tools), "[ask]")
+	expect.Equal(t, answerOf(r.create(goOn(body, r.create(body), "yes"))), "It gave: yes")
+	expect.Equal(t, fmt.Sprint(r.model.Take()[0].Tools), "[ask]")
 
 	r.create(request("go", Fields{"tool_choice": Fields{"type": "allowed_tools", "mode": "auto", "tools": []JSON{note}}}))
-	equal(t, fmt.Sprint(r.model.Take()[0].Tools), "[note]")
+	expect.Equal(t, fmt.Sprint(r.model.Take()[0].Tools), "[note]")
 }
 
 func TestStoredResponses(t *testing.T) {
@@ -239,19 +209,19 @@ func TestStoredResponses(t *testing.T) {
 	var response JSON
 	for turn := range 70 {
 		response = r.create(request("more", Fields{"previous_response_id": response.Get("id")}))
-		equal(t, answerOf(response), fmt.Sprint(2*turn+1))
+		expect.Equal(t, answerOf(response), fmt.Sprint(2*turn+1))
 	}
 	address, next := r.url+"/responses/"+response.Str("id"), request("more", Fields{"previous_response_id": response.Get("id")})
-	equal(t, r.send(http.MethodGet, address, "").JSON, response)
-	equal(t, r.send(http.MethodGet, address, "", "Authorization", "Bearer b").status, http.StatusNotFound)
-	equal(t, r.post(next, "Authorization", "Bearer b").Str("error.code"), "previous_response_not_found")
-	equal(t, r.send(http.MethodDelete, address, "").Get("deleted"), "true")
-	equal(t, r.post(next).Str("error.code"), "previous_response_not_found")
-	equal(t, r.send(http.MethodGet, r.url+"/responses/"+r.create(request("go", Fields{"store": false})).Str("id"), "").status, http.StatusNotFound)
+	expect.Equal(t, r.send(http.MethodGet, address, "").JSON, response)
+	expect.Equal(t, r.send(http.MethodGet, address, "", "Authorization", "Bearer b").status, http.StatusNotFound)
+	expect.Equal(t, r.post(next, "Authorization", "Bearer b").Str("error.code"), "previous_response_not_found")
+	expect.Equal(t, r.send(http.MethodDelete, address, "").Get("deleted"), "true")
+	expect.Equal(t, r.post(next).Str("error.code"), "previous_response_not_found")
+	expect.Equal(t, r.send(http.MethodGet, r.url+"/responses/"+r.create(request("go", Fields{"store": false})).Str("id"), "").status, http.StatusNotFound)
 }
 
 func TestRefusalsNameTheField(t *testing.T) {
-	r := (&rig{api: model.Chat}).start(t)
+	r := (&rig{api: responses.Chat}).start(t)
 	for _, test := range []struct {
 		param string
 		body  JSON
@@ -283,17 +253,17 @@ func TestRefusalsNameTheField(t *testing.T) {
 			t.Errorf("%.200s\ngot %d %.300s, want a refusal of %q", test.body, got.status, got.JSON, test.param)
 		}
 	}
-	equal(t, len(r.model.Take()), 0)
+	expect.Equal(t, len(r.model.Take()), 0)
 }
 
 func TestFailuresOfTheModel(t *testing.T) {
 	r := (&rig{script: turns(Turn{Status: 401}, Turn{Status: 429, Header: http.Header{"Retry-After": {"120"}}}, writes("return 1"), Turn{Status: 400})}).start(t)
 	body := request("go", Fields{"stream": true})
-	equal(t, r.post(body).Str("error.code"), "model_key_refused")
+	expect.Equal(t, r.post(body).Str("error.code"), "model_key_refused")
 	got := r.post(body)
-	equal(t, fmt.Sprint(got.status, " ", got.header.Get("Retry-After")), "429 120")
+	expect.Equal(t, fmt.Sprint(got.status, " ", got.header.Get("Retry-After")), "429 120")
 	response := r.create(body)
-	equal(t, response.Str("status")+" "+kinds(response.List("output")), "failed program program_output")
+	expect.Equal(t, response.Str("status")+" "+kinds(response.List("output")), "failed program program_output")
 	contains(t, response.Str("error.message"), "the script says no")
 }
 

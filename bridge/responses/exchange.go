@@ -17,14 +17,11 @@ const leastOutputTokens = 16
 // An exchange is one request on its way to a response.
 type exchange struct {
 	*Loop
-	Response
-	request *Request
-	// served says that the request came to the endpoint. Nobody can be asked for approval
-	// there, and the client would refuse to hear of calls to tools that it does not have.
-	served bool
-	offer  *offer
-	past   *transcript
-	sealer func() (*sealer, error)
+	progress
+	request *request
+	offer   *offer
+	past    *transcript
+	sealer  func() (*sealer, error)
 	// envelope is the model's last response object, if its API has one.
 	envelope model.JSON
 	writes   []runtime.Call
@@ -34,16 +31,11 @@ type exchange struct {
 }
 
 // begin checks a request. It has no effect, so a refused request can be mended and sent again.
-func (l *Loop) begin(ctx context.Context, request *Request, served bool) (x *exchange, err error) {
-	x = &exchange{Loop: l, request: request, served: served}
+func (l *Loop) begin(ctx context.Context, request *request) (x *exchange, err error) {
+	x = &exchange{Loop: l, request: request}
 	x.sealer = sync.OnceValues(func() (*sealer, error) {
-		return loadSealer(context.WithoutCancel(ctx), l.engine.Store(), request.Caller)
+		return loadSealer(context.WithoutCancel(ctx), l.engine.Store(), request.caller)
 	})
-	if !served { // The endpoint has parsed its whole body.
-		if err := checkSyntax(&request.Request); err != nil {
-			return nil, err
-		}
-	}
 	if x.offer, err = x.makeOffer(ctx); err != nil {
 		return nil, err
 	}
@@ -56,17 +48,6 @@ func (l *Loop) begin(ctx context.Context, request *Request, served bool) (x *exc
 	return x, err
 }
 
-func checkSyntax(request *model.Request) error {
-	for name, values := range map[string][]model.JSON{
-		"input": request.Input, "tools": request.Tools, "tool_choice": {request.ToolChoice}, "fields": slices.Collect(maps.Values(request.Fields)),
-	} {
-		if _, err := model.Parse([]byte(model.Encode(values))); err != nil {
-			return model.Invalid(name, "%s is not JSON: %v", name, err)
-		}
-	}
-	return nil
-}
-
 func (x *exchange) run(ctx context.Context) error {
 	for {
 		for _, p := range x.past.due() {
@@ -76,13 +57,13 @@ func (x *exchange) run(ctx context.Context) error {
 		}
 		limit := x.request.Fields["max_output_tokens"]
 		switch {
-		case len(x.Calls()) > 0:
+		case len(waiting(x.Output)) > 0:
 			return nil
 		case x.Turns >= x.options.MaxTurns:
-			x.Incomplete = "max_messages"
+			x.incomplete = "max_messages"
 			return nil
 		case x.Turns > 0 && limit.Get("") != "" && limit.Int("")-x.Usage.Output < leastOutputTokens:
-			x.Incomplete = "max_output_tokens"
+			x.incomplete = "max_output_tokens"
 			return nil
 		}
 		if again, err := x.turn(ctx); err != nil || !again {
@@ -95,7 +76,7 @@ func (x *exchange) run(ctx context.Context) error {
 func (x *exchange) turn(ctx context.Context) (again bool, err error) {
 	stream := relay{exchange: x, first: len(x.Output)}
 	var emit func(model.JSON)
-	if x.request.OnEvent != nil {
+	if x.request.onEvent != nil {
 		emit = stream.pass
 	}
 	reply, err := x.client.Send(ctx, x.modelRequest(), emit)
@@ -104,9 +85,9 @@ func (x *exchange) turn(ctx context.Context) (again bool, err error) {
 	}
 	x.Turns++
 	x.Usage.Add(reply.Usage)
-	x.Incomplete, x.envelope = reply.Incomplete, reply.Envelope
-	if slices.ContainsFunc(reply.Output, func(item model.JSON) bool { return x.offer.answers(item) && item.Str("status") == "incomplete" }) && x.Incomplete == "" {
-		x.Incomplete = "max_output_tokens"
+	x.incomplete, x.envelope = reply.Incomplete, reply.Envelope
+	if slices.ContainsFunc(reply.Output, func(item model.JSON) bool { return x.offer.answers(item) && item.Str("status") == "incomplete" }) && x.incomplete == "" {
+		x.incomplete = "max_output_tokens"
 	}
 
 	var direct []model.JSON
@@ -116,8 +97,8 @@ func (x *exchange) turn(ctx context.Context) (again bool, err error) {
 			err = x.keep(ctx, item)
 		case !x.offer.answers(item):
 			err = x.add(ctx, item)
-		case x.Incomplete != "": // What was cut off may still parse, and must not run.
-		case x.request.Direct:
+		case x.incomplete != "": // What was cut off may still parse, and must not run.
+		case x.request.direct:
 			direct, again = append(direct, item), true
 			err = x.add(ctx, item)
 		default:
@@ -146,8 +127,8 @@ func (x *exchange) modelRequest() *model.Request {
 
 // add puts an item in the response, and tells the stream.
 func (x *exchange) add(ctx context.Context, item model.JSON) error {
-	if x.request.OnEvent != nil {
-		model.Announce(item, len(x.Output), x.request.OnEvent)
+	if x.request.onEvent != nil {
+		model.Announce(item, len(x.Output), x.request.onEvent)
 	}
 	return x.keep(ctx, item)
 }
@@ -159,11 +140,11 @@ func (x *exchange) keep(ctx context.Context, item model.JSON) error {
 }
 
 func (x *exchange) runOptions() []runtime.RunOption {
-	options := []runtime.RunOption{runtime.WithCaller(x.request.Caller), runtime.WithCatalog(x.offer.catalog)}
-	if x.served {
+	options := []runtime.RunOption{runtime.WithCaller(x.request.caller), runtime.WithCatalog(x.offer.catalog)}
+	if x.request.served {
 		options = append(options, runtime.WithApprover(nil))
 	}
-	if observe := x.request.OnCall; observe != nil {
+	if observe := x.request.onCall; observe != nil {
 		options = append(options, runtime.WithObserver(func(call runtime.Call) {
 			x.observed.Lock()
 			defer x.observed.Unlock()
@@ -189,6 +170,6 @@ func (r *relay) pass(event model.JSON) {
 		}
 	}
 	if index < r.passed {
-		r.request.OnEvent(event.With(model.Fields{"output_index": r.first + index, "sequence_number": nil}))
+		r.request.onEvent(event.With(model.Fields{"output_index": r.first + index, "sequence_number": nil}))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/codemode/codemode/bridge/httpfront"
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/responses"
 	"github.com/codemode/codemode/bridge/responses/model"
 	"github.com/codemode/codemode/bridge/responses/modeltest"
@@ -38,7 +39,7 @@ const (
 
 // A rig is an engine, a loop and an endpoint in front of a scripted model. The zero value uses modeltest.Echo.
 type rig struct {
-	api     model.API
+	api     responses.API
 	script  func(Conversation) Turn
 	store   runtime.Store
 	tools   []runtime.Tool
@@ -53,20 +54,6 @@ type rig struct {
 	payments      atomic.Int32
 }
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t testing.TB, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("got  %v\nwant %v", got, want)
-	}
-}
-
 func contains[T ~string](t testing.TB, got T, want string) {
 	t.Helper()
 	if !strings.Contains(string(got), want) {
@@ -74,8 +61,8 @@ func contains[T ~string](t testing.TB, got T, want string) {
 	}
 }
 
-func eachAPI(t *testing.T, test func(*testing.T, model.API)) {
-	for _, api := range []model.API{model.Responses, model.Chat, model.Anthropic} {
+func eachAPI(t *testing.T, test func(*testing.T, responses.API)) {
+	for _, api := range []responses.API{responses.Responses, responses.Chat, responses.Anthropic} {
 		t.Run(string(api), func(t *testing.T) { test(t, api) })
 	}
 }
@@ -109,25 +96,24 @@ func (r *rig) start(t testing.TB) *rig {
 	r.engine, err = runtime.New(&runtime.Options{Tools: r.tools, Store: r.store, Workers: r.workers, Approver: func(_ context.Context, calls []runtime.Waiting) ([]runtime.Decision, error) {
 		return []runtime.Decision{runtime.Allow}, nil
 	}})
-	check(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(func() { _ = r.engine.Close() })
-	client, err := model.New(model.Options{API: r.api, BaseURL: r.modelURL, Key: "the model's key"})
-	check(t, err)
-	r.loop, err = responses.New(r.engine, client, &r.options)
-	check(t, err)
+	r.options.API, r.options.BaseURL, r.options.Key = r.api, r.modelURL, "the model's key"
+	r.loop, err = responses.New(r.engine, &r.options)
+	expect.NoError(t, err)
 
 	front, err := httpfront.Listen("127.0.0.1:0", &httpfront.Options{Tokens: []httpfront.Token{{Caller: "a", Secret: "a"}, {Caller: "b", Secret: "b"}}})
-	check(t, err)
+	expect.NoError(t, err)
 	responses.NewEndpoint(r.loop, nil).Mount(front)
 	r.url = "http://" + front.Address() + "/v1"
 	stopped := make(chan error)
 	go func() { stopped <- front.Serve(t.Context()) }()
-	t.Cleanup(func() { check(t, <-stopped) })
+	t.Cleanup(func() { expect.NoError(t, <-stopped) })
 	return r
 }
 
 func (r *rig) respond(prompt string, change func(*responses.Request)) (*responses.Response, error) {
-	request := &responses.Request{Request: model.Request{Model: "m", Input: []JSON{model.User(prompt)}}}
+	request := &responses.Request{Model: "m", Input: []json.RawMessage{responses.User(prompt)}}
 	if change != nil {
 		change(request)
 	}
@@ -143,16 +129,16 @@ type answer struct {
 // send makes a request as the caller "a", unless the pairs of headers say otherwise.
 func (r *rig) send(method, address string, body JSON, headers ...string) answer {
 	request, err := http.NewRequestWithContext(r.Context(), method, address, strings.NewReader(string(body)))
-	check(r, err)
+	expect.NoError(r, err)
 	request.Header.Set("Authorization", "Bearer a")
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	got, err := http.DefaultClient.Do(request)
-	check(r, err)
+	expect.NoError(r, err)
 	defer got.Body.Close()
 	text, err := io.ReadAll(got.Body)
-	check(r, err)
+	expect.NoError(r, err)
 	return answer{JSON(text), got.StatusCode, got.Header}
 }
 
@@ -174,21 +160,21 @@ func (r *rig) create(body JSON, headers ...string) JSON {
 	for line := range strings.Lines(string(got.JSON)) {
 		if data, ok := strings.CutPrefix(strings.TrimSpace(line), "data: "); ok {
 			event := JSON(data)
-			equal(r, event.Int("sequence_number"), len(events))
+			expect.Equal(r, event.Int("sequence_number"), len(events))
 			switch events = append(events, event); event.Type() {
 			case "response.output_item.added":
-				equal(r, event.Int("output_index"), len(added))
+				expect.Equal(r, event.Int("output_index"), len(added))
 				added = append(added, event.Get("item"))
 			case "response.output_item.done":
-				equal(r, event.Str("item.id"), added[event.Int("output_index")].Str("id"))
+				expect.Equal(r, event.Str("item.id"), added[event.Int("output_index")].Str("id"))
 				done = append(done, event.Get("item"))
 			}
 		}
 	}
 	response := events[len(events)-1].Get("response")
-	equal(r, events[0].Type()+" "+events[0].Str("response.id"), "response.created "+response.Str("id"))
-	equal(r, events[len(events)-1].Type(), "response."+response.Str("status"))
-	equal(r, model.Encode(done), response.Get("output"))
+	expect.Equal(r, events[0].Type()+" "+events[0].Str("response.id"), "response.created "+response.Str("id"))
+	expect.Equal(r, events[len(events)-1].Type(), "response."+response.Str("status"))
+	expect.Equal(r, model.Encode(done), response.Get("output"))
 	return response
 }
 
@@ -199,8 +185,8 @@ func request(prompt string, changes Fields) JSON {
 // goOn makes the request that answers every call of a response with output: by its id if it is stored, and else with all the items.
 func goOn(body, response JSON, output any) JSON {
 	var outputs []JSON
-	for _, call := range (&responses.Response{Output: response.List("output")}).Calls() {
-		outputs = append(outputs, model.Encode(Fields{"type": "function_call_output", "call_id": call.Get("call_id"), "caller": call.Get("caller"), "output": output}))
+	for _, call := range parsed(response).Calls() {
+		outputs = append(outputs, model.Encode(Fields{"type": "function_call_output", "call_id": call.ID, "caller": JSON(call.Item).Get("caller"), "output": output}))
 	}
 	if body.Get("store") != "false" {
 		return body.With(Fields{"previous_response_id": response.Get("id"), "input": outputs})
@@ -219,9 +205,18 @@ func kinds(items []JSON) string {
 	return strings.Join(list, " ")
 }
 
-func answerOf(response JSON) string {
-	return (&responses.Response{Output: response.List("output")}).Text()
+func convert[To, From ~string | ~[]byte](list []From) (converted []To) {
+	for _, element := range list {
+		converted = append(converted, To(element))
+	}
+	return converted
 }
+
+func parsed(response JSON) *responses.Response {
+	return &responses.Response{Output: convert[json.RawMessage](response.List("output"))}
+}
+
+func answerOf(response JSON) string { return parsed(response).Text() }
 
 // turns is a script that gives each turn once, and then repeats the last result.
 func turns(list ...Turn) func(Conversation) Turn {

@@ -14,7 +14,8 @@ import (
 	"github.com/openai/openai-go/v3/packages/param"
 	sdk "github.com/openai/openai-go/v3/responses"
 
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/internal/expect"
+	"github.com/codemode/codemode/bridge/responses"
 )
 
 // node runs a script of testdata/interop, where the npm packages are.
@@ -36,31 +37,31 @@ text([...all, last].map(t => t.state).join())`
 const ticketsAnswer = "It gave: open 1,open 2,open 3"
 
 func TestNodeClients(t *testing.T) {
-	eachAPI(t, func(t *testing.T, api model.API) {
+	eachAPI(t, func(t *testing.T, api responses.API) {
 		r := (&rig{api: api}).start(t)
 		const ways = 8 // two clients, streamed and not, stored and not
-		equal(t, node(t, ticketsProgram, "responses-clients.mjs", r.url, "a"), strings.Repeat(ticketsAnswer+"\n", ways))
-		equal(t, r.payments.Load(), ways)
-		equal(t, len(r.model.Take()), 2*ways)
+		expect.Equal(t, node(t, ticketsProgram, "responses-clients.mjs", r.url, "a"), strings.Repeat(ticketsAnswer+"\n", ways))
+		expect.Equal(t, r.payments.Load(), ways)
+		expect.Equal(t, len(r.model.Take()), 2*ways)
 	})
 }
 
 func TestOpenAIGo(t *testing.T) {
-	eachAPI(t, func(t *testing.T, api model.API) {
+	eachAPI(t, func(t *testing.T, api responses.API) {
 		r := (&rig{api: api}).start(t)
 		client := openai.NewClient(option.WithBaseURL(r.url), option.WithAPIKey("a"))
 		for _, stream := range []bool{false, true} {
 			for _, store := range []bool{false, true} {
 				t.Run(fmt.Sprintf("stream=%v,store=%v", stream, store), func(t *testing.T) {
-					equal(t, converse(t, client, stream, store), ticketsAnswer)
+					expect.Equal(t, converse(t, client, stream, store), ticketsAnswer)
 				})
 			}
 		}
-		equal(t, r.payments.Load(), 4)
+		expect.Equal(t, r.payments.Load(), 4)
 
 		_, err := client.Responses.New(t.Context(), sdk.ResponseNewParams{Model: "m", Background: openai.Bool(true)})
 		refusal, _ := errors.AsType[*openai.Error](err)
-		equal(t, refusal.Param+" "+refusal.Code, "background unsupported_parameter")
+		expect.Equal(t, refusal.Param+" "+refusal.Code, "background unsupported_parameter")
 	})
 }
 
@@ -78,11 +79,11 @@ func converse(t *testing.T, client openai.Client, stream, store bool) string {
 			for events.Next() {
 				*response = events.Current().Response
 			}
-			check(t, events.Err())
+			expect.NoError(t, events.Err())
 		} else {
 			var err error
 			response, err = client.Responses.New(t.Context(), params)
-			check(t, err)
+			expect.NoError(t, err)
 		}
 		if text := response.OutputText(); text != "" {
 			return text
@@ -92,9 +93,9 @@ func converse(t *testing.T, client openai.Client, stream, store bool) string {
 			items = append(items, param.Override[sdk.ResponseInputItemUnionParam](JSON(item.RawJSON())))
 			switch item := item.AsAny().(type) {
 			case sdk.ResponseOutputItemProgram:
-				equal(t, item.Code, ticketsProgram)
+				expect.Equal(t, item.Code, ticketsProgram)
 			case sdk.ResponseFunctionToolCall:
-				equal(t, item.Caller.Type, "program")
+				expect.Equal(t, item.Caller.Type, "program")
 				output := &sdk.ResponseInputItemFunctionCallOutputParam{CallID: openai.String(item.CallID)}
 				output.Output.OfString = openai.String(fmt.Sprintf(`{"state":"open %d"}`, JSON(item.Arguments).Int("n")))
 				outputs = append(outputs, sdk.ResponseInputItemUnionParam{OfFunctionCallOutput: output})

@@ -1,13 +1,16 @@
 package responses_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/responses"
 	"github.com/codemode/codemode/bridge/responses/model"
 	"github.com/codemode/codemode/bridge/responses/modeltest"
@@ -15,28 +18,29 @@ import (
 )
 
 func TestLargeResultNeverReachesTheModel(t *testing.T) {
-	eachAPI(t, func(t *testing.T, api model.API) {
+	eachAPI(t, func(t *testing.T, api responses.API) {
 		r := (&rig{api: api}).start(t)
 		var calls []runtime.Call
 		response, err := r.respond(`return (await tools.shop.dump()).length`, func(request *responses.Request) {
 			request.OnCall = func(call runtime.Call) { calls = append(calls, call) }
 		})
-		check(t, err)
-		equal(t, response.Text(), "It gave: 700000")
-		equal(t, kinds(response.Output), "program function_call function_call_output program_output message")
-		program, call, output := response.Output[1], response.Output[2], response.Output[3]
-		equal(t, call.Str("caller.caller_id")+" "+call.Str("namespace")+" "+call.Str("name"), program.Str("call_id")+" shop dump")
-		equal(t, len(output.Str("output")), 700_000)
-		equal(t, len(calls), 1)
-		equal(t, response.Usage, model.Usage{Input: 200, Cached: 80, Output: 40})
+		expect.NoError(t, err)
+		expect.Equal(t, response.Text(), "It gave: 700000")
+		items := convert[JSON](response.Output)
+		expect.Equal(t, kinds(items), "program function_call function_call_output program_output message")
+		program, call, output := items[1], items[2], items[3]
+		expect.Equal(t, call.Str("caller.caller_id")+" "+call.Str("namespace")+" "+call.Str("name"), program.Str("call_id")+" shop dump")
+		expect.Equal(t, len(output.Str("output")), 700_000)
+		expect.Equal(t, len(calls), 1)
+		expect.Equal(t, response.Usage, responses.Usage{Input: 200, Cached: 80, Output: 40})
 
 		// Nor does it when the transcript is sent again.
 		_, err = r.respond("first", func(request *responses.Request) {
-			request.Input = append(append(request.Input, response.Output...), model.User("And now?"))
+			request.Input = append(append(request.Input, response.Output...), responses.User("And now?"))
 		})
-		check(t, err)
+		expect.NoError(t, err)
 		seen := r.model.Take()
-		equal(t, len(seen), 3)
+		expect.Equal(t, len(seen), 3)
 		for _, request := range seen {
 			if strings.Contains(request.Body, "SECRET") || len(request.Body) > 4000 {
 				t.Fatalf("the model was sent %d bytes: %.300s", len(request.Body), request.Body)
@@ -46,7 +50,7 @@ func TestLargeResultNeverReachesTheModel(t *testing.T) {
 }
 
 func TestPrefixIsStable(t *testing.T) {
-	eachAPI(t, func(t *testing.T, api model.API) {
+	eachAPI(t, func(t *testing.T, api responses.API) {
 		r := (&rig{api: api, script: turns(
 			Turn{Reasoning: "hm", Text: "Looking.", Calls: []Call{{Name: "execute", Arguments: `{ "code" : "return 1" }`}, {Name: "ask", Arguments: "{}"}}},
 			writes(`return await tools.ticket({n: 1})`),
@@ -55,31 +59,31 @@ func TestPrefixIsStable(t *testing.T) {
 		for range 2 {
 			body = goOn(body, r.create(body), open)
 		}
-		equal(t, answerOf(r.create(body)), "It gave: "+open)
+		expect.Equal(t, answerOf(r.create(body)), "It gave: "+open)
 		seen := r.model.Take()
 		history := func(request Conversation) string {
 			return strings.TrimSuffix(string(JSON(request.Body).Get("input")+JSON(request.Body).Get("messages")), "]")
 		}
 		for i := range seen[1:] {
-			equal(t, JSON(seen[i+1].Body).Get("tools"), JSON(seen[0].Body).Get("tools"))
+			expect.Equal(t, JSON(seen[i+1].Body).Get("tools"), JSON(seen[0].Body).Get("tools"))
 			if !strings.HasPrefix(history(seen[i+1]), history(seen[i])) {
 				t.Fatalf("%s\ndoes not begin with\n%s", history(seen[i+1]), history(seen[i]))
 			}
 		}
-		equal(t, fmt.Sprint(seen[2].Results), fmt.Sprint([]string{"1", open, open}))
+		expect.Equal(t, fmt.Sprint(seen[2].Results), fmt.Sprint([]string{"1", open, open}))
 	})
 }
 
 func TestCutOffProgramNeverRuns(t *testing.T) {
-	eachAPI(t, func(t *testing.T, api model.API) {
+	eachAPI(t, func(t *testing.T, api responses.API) {
 		pay := writes("await tools.shop.pay()").Calls
 		r := (&rig{api: api, script: turns(Turn{Calls: pay, CutOff: true}, Turn{Text: "Paying.", Calls: pay, Drop: true})}).start(t)
 		response := r.create(request("go", Fields{"stream": true}))
-		equal(t, response.Str("status")+" "+response.Str("incomplete_details.reason"), "incomplete max_output_tokens")
-		equal(t, kinds(response.List("output")), "")
-		_, err := r.respond("go", func(request *responses.Request) { request.OnEvent = func(JSON) {} })
+		expect.Equal(t, response.Str("status")+" "+response.Str("incomplete_details.reason"), "incomplete max_output_tokens")
+		expect.Equal(t, kinds(response.List("output")), "")
+		_, err := r.respond("go", func(request *responses.Request) { request.OnEvent = func(json.RawMessage) {} })
 		contains(t, fmt.Sprint(err), "the stream ended early")
-		equal(t, r.payments.Load(), 0)
+		expect.Equal(t, r.payments.Load(), 0)
 	})
 }
 
@@ -98,27 +102,29 @@ func TestRetries(t *testing.T) {
 		"never settles": {[]Turn{{Status: 500, Header: soon}, {Status: 500, Header: soon}, {Status: 500, Header: soon}, {Status: 500, Header: soon}, {Status: 500}}, 5, 500},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := (&rig{script: turns(test.turns...)}).start(t)
+			retries := 0
+			r := (&rig{script: turns(test.turns...), options: responses.Options{OnRetry: func(error, time.Duration) { retries++ }}}).start(t)
 			status := 0
 			if _, err := r.respond("return 1", nil); err != nil {
-				failure, _ := errors.AsType[*model.Error](err)
+				failure, _ := errors.AsType[*responses.Error](err)
 				status = failure.Status
 			}
-			equal(t, status, test.status)
-			equal(t, len(r.model.Take()), test.requests)
+			expect.Equal(t, status, test.status)
+			expect.Equal(t, len(r.model.Take()), test.requests)
+			expect.Equal(t, retries, min(len(test.turns), test.requests-1))
 		})
 	}
 }
 
 func TestBounds(t *testing.T) {
 	r := (&rig{script: func(Conversation) Turn { return writes("return 1") }, options: responses.Options{MaxTurns: 3}}).start(t)
-	equal(t, r.create(request("go", nil)).Str("incomplete_details.reason"), "max_messages")
-	equal(t, len(r.model.Take()), 3)
+	expect.Equal(t, r.create(request("go", nil)).Str("incomplete_details.reason"), "max_messages")
+	expect.Equal(t, len(r.model.Take()), 3)
 
-	equal(t, r.create(request("go", Fields{"max_output_tokens": 50})).Str("incomplete_details.reason"), "max_output_tokens")
+	expect.Equal(t, r.create(request("go", Fields{"max_output_tokens": 50})).Str("incomplete_details.reason"), "max_output_tokens")
 	seen := r.model.Take()
-	equal(t, len(seen), 2)
-	equal(t, JSON(seen[1].Body).Int("max_output_tokens"), 50-modeltest.OutputTokens)
+	expect.Equal(t, len(seen), 2)
+	expect.Equal(t, JSON(seen[1].Body).Int("max_output_tokens"), 50-20)
 }
 
 func TestRepairRepeatsNoWrite(t *testing.T) {
@@ -130,20 +136,20 @@ func TestRepairRepeatsNoWrite(t *testing.T) {
 		return Turn{Calls: []Call{{Name: "execute", Arguments: string(model.Encode(Fields{"code": "return await tools.shop.pay()", "retry": id}))}}}
 	}}).start(t)
 	response := r.create(request("await tools.shop.pay(); throw new Error('oops')", nil))
-	equal(t, response.Str("output.2.status"), "incomplete")
-	equal(t, answerOf(response), "It gave: 1")
-	equal(t, r.payments.Load(), 1)
+	expect.Equal(t, response.Str("output.2.status"), "incomplete")
+	expect.Equal(t, answerOf(response), "It gave: 1")
+	expect.Equal(t, r.payments.Load(), 1)
 }
 
 func TestWrongCallsGoBackToTheModel(t *testing.T) {
-	eachAPI(t, func(t *testing.T, api model.API) {
+	eachAPI(t, func(t *testing.T, api responses.API) {
 		r := (&rig{api: api, script: turns(Turn{Calls: []Call{
 			{Name: "ticket", Arguments: `{"n":1}`}, {Name: "execute", Arguments: `{"code": "return 1`}, modeltest.Program("await tools.ask()"),
 		}})}).start(t)
 		response := r.create(request("go", Fields{"stream": true}))
-		equal(t, kinds(response.List("output")), "program program program program_output program_output program_output message")
+		expect.Equal(t, kinds(response.List("output")), "program program program program_output program_output program_output message")
 		seen := r.model.Take()[1]
-		equal(t, strings.Join(seen.Tools, " "), "note ask execute")
+		expect.Equal(t, strings.Join(seen.Tools, " "), "note ask execute")
 		contains(t, seen.Results[0], `"ticket" cannot be called directly`)
 		contains(t, seen.Results[1], "takes valid JSON")
 		contains(t, seen.Results[2], "nothing ran")
@@ -152,41 +158,41 @@ func TestWrongCallsGoBackToTheModel(t *testing.T) {
 }
 
 func TestImagesReachTheModel(t *testing.T) {
-	eachAPI(t, func(t *testing.T, api model.API) {
+	eachAPI(t, func(t *testing.T, api responses.API) {
 		r := (&rig{api: api}).start(t)
 		body := request("image((await tools.note())[0])", Fields{"store": false})
 		body = goOn(body, r.create(body), []Fields{{"type": "input_image", "image_url": "data:image/png;base64," + pixel}})
 		body = goOn(body, r.create(body), "")
 		r.create(body.With(Fields{"input": append(body.List("input"), model.User("Again?"))}))
 		seen := r.model.Take()
-		equal(t, [3]int{seen[0].Images, seen[1].Images, seen[2].Images}, [3]int{0, 1, 1})
+		expect.Equal(t, [3]int{seen[0].Images, seen[1].Images, seen[2].Images}, [3]int{0, 1, 1})
 	})
 }
 
 func TestDirectMode(t *testing.T) {
-	eachAPI(t, func(t *testing.T, api model.API) {
+	eachAPI(t, func(t *testing.T, api responses.API) {
 		r := (&rig{api: api, script: turns(Turn{Reasoning: "hm", Calls: []Call{
 			{Name: "shop_dump", Arguments: "{}"}, {Name: "nothing", Arguments: "{}"}, {Name: "shop_pay", Arguments: "[1]"}, {Name: "shop_refund"},
 		}})}).start(t)
 		response, err := r.respond("go", func(request *responses.Request) { request.Direct = true })
-		check(t, err)
-		equal(t, response.Text(), "It gave: 1")
+		expect.NoError(t, err)
+		expect.Equal(t, response.Text(), "It gave: 1")
 		seen := r.model.Take()[1]
-		equal(t, strings.Join(seen.Tools, " "), "shop_pay shop_refund shop_dump")
-		equal(t, len(seen.Results[0]), 700_000)
+		expect.Equal(t, strings.Join(seen.Tools, " "), "shop_pay shop_refund shop_dump")
+		expect.Equal(t, len(seen.Results[0]), 700_000)
 		contains(t, seen.Results[1], "no function named")
 		contains(t, seen.Results[2], "not a valid JSON object")
 	})
 }
 
 func TestFieldsAreTranslated(t *testing.T) {
-	want := map[model.API]map[string]JSON{
-		model.Responses: {"max_output_tokens": "99", "reasoning.effort": `"high"`, "text.format.name": `"n"`, "tool_choice.name": `"execute"`, "store": "false"},
-		model.Chat:      {"max_completion_tokens": "99", "reasoning_effort": `"high"`, "response_format.json_schema.name": `"n"`, "tool_choice.function.name": `"execute"`},
-		model.Anthropic: {"max_tokens": "99", "output_config.effort": `"high"`, "output_config.format.schema.type": `"object"`,
+	want := map[responses.API]map[string]JSON{
+		responses.Responses: {"max_output_tokens": "99", "reasoning.effort": `"high"`, "text.format.name": `"n"`, "tool_choice.name": `"execute"`, "store": "false"},
+		responses.Chat:      {"max_completion_tokens": "99", "reasoning_effort": `"high"`, "response_format.json_schema.name": `"n"`, "tool_choice.function.name": `"execute"`},
+		responses.Anthropic: {"max_tokens": "99", "output_config.effort": `"high"`, "output_config.format.schema.type": `"object"`,
 			"tool_choice": `{"disable_parallel_tool_use":true,"name":"execute","type":"tool"}`},
 	}
-	eachAPI(t, func(t *testing.T, api model.API) {
+	eachAPI(t, func(t *testing.T, api responses.API) {
 		r := (&rig{api: api}).start(t)
 		response := r.create(request("return 1", Fields{
 			"max_output_tokens": 99, "reasoning": Fields{"effort": "high"}, "tool_choice": programs, "parallel_tool_calls": false, "metadata": Fields{"k": "v"},
@@ -194,16 +200,16 @@ func TestFieldsAreTranslated(t *testing.T) {
 		}))
 		seen := r.model.Take()
 		for path, value := range want[api] {
-			equal(t, JSON(seen[0].Body).Get(path), value)
+			expect.Equal(t, JSON(seen[0].Body).Get(path), value)
 		}
-		equal(t, JSON(seen[0].Body).Get("x_id"), `{"z":9007199254740993,"a":1.0}`)
+		expect.Equal(t, JSON(seen[0].Body).Get("x_id"), `{"z":9007199254740993,"a":1.0}`)
 		contains(t, seen[0].Header.Get("Authorization")+seen[0].Header.Get("X-Api-Key"), "the model's key")
 		if choice := JSON(seen[1].Body).Get("tool_choice"); strings.Contains(string(choice), "execute") {
 			t.Fatalf("the second turn is forced too: %s", choice)
 		}
-		equal(t, response.Str("metadata.k"), "v")
-		if api == model.Responses {
-			equal(t, response.Str("x_region")+" "+response.Str("output.3.phase"), "here final_answer")
+		expect.Equal(t, response.Str("metadata.k"), "v")
+		if api == responses.Responses {
+			expect.Equal(t, response.Str("x_region")+" "+response.Str("output.3.phase"), "here final_answer")
 		}
 	})
 }

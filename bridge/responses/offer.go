@@ -63,7 +63,7 @@ func (x *exchange) makeOffer(ctx context.Context) (*offer, error) {
 	if o.choice.Type() == "allowed_tools" {
 		tools, o.choice = allowedTools(tools, o.choice.List("tools")), o.choice.Get("mode")
 	}
-	programs := !x.served
+	programs := !x.request.served
 	for i, tool := range tools {
 		if tool.Type() == programsType {
 			programs = true
@@ -78,14 +78,14 @@ func (x *exchange) makeOffer(ctx context.Context) (*offer, error) {
 			o.tools = append(o.tools, shown)
 		}
 	}
-	programs = programs && !x.request.Direct
-	if programs || x.request.Direct {
-		waiting, cancel := context.WithTimeout(ctx, connectWait)
+	programs = programs && !x.request.direct
+	if programs || x.request.direct {
+		patience, cancel := context.WithTimeout(ctx, connectWait)
 		defer cancel()
-		_ = o.catalog.Wait(waiting) // The model is told of a server that is still starting.
+		_ = o.catalog.Wait(patience) // The model is told of a server that is still starting.
 	}
 	switch {
-	case x.request.Direct:
+	case x.request.direct:
 		o.offerPlainly()
 	case programs:
 		var err error

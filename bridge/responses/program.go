@@ -47,7 +47,7 @@ func (x *exchange) advance(ctx context.Context, p *program) error {
 		ctx = context.WithoutCancel(ctx) // A client that has gone will send the request again, and should find the run whole.
 	}
 	options := x.runOptions()
-	if !x.served {
+	if !x.request.served {
 		options = append(options, runtime.WithJournal())
 	}
 	if p.pause != "" {
@@ -56,13 +56,13 @@ func (x *exchange) advance(ctx context.Context, p *program) error {
 	}
 
 	// The engine makes a resume safe to repeat. For a first run that is up to the claim.
-	if err := x.claim.save(ctx, &x.Response, true); err != nil {
+	if err := x.claim.save(ctx, x.progress, true); err != nil {
 		return err
 	}
 	args := arguments(p.item)
 	result, err := x.engine.Run(ctx, args.Str("code"), append(options, runtime.WithRetry(args.Str("retry")))...)
 	err = x.settle(ctx, p, result, err)
-	if saveErr := x.claim.save(ctx, &x.Response, false); err == nil {
+	if saveErr := x.claim.save(ctx, x.progress, false); err == nil {
 		return saveErr
 	}
 	return err
@@ -182,7 +182,7 @@ func (x *exchange) addOutput(ctx context.Context, p *program, result *runtime.Re
 		item["status"] = "completed"
 	}
 	if len(result.Images) > 0 {
-		if err := x.engine.Store().Put(ctx, x.imagesKey(p.id), []byte(model.Encode(imageParts(result.Images))), x.options.Life); err != nil {
+		if err := x.putForGood(ctx, x.imagesKey(p.id), []byte(model.Encode(imageParts(result.Images)))); err != nil {
 			item["result"] = fmt.Sprintf("%s\n[The images were lost: %v]", result.Text, err)
 		} else {
 			item["id"] = withImagesPrefix + strings.TrimPrefix(p.id, "call")
@@ -195,7 +195,7 @@ func (x *exchange) addOutput(ctx context.Context, p *program, result *runtime.Re
 const withImagesPrefix = "prog_img"
 
 func (x *exchange) imagesKey(programID string) runtime.Key {
-	return storeKey(x.request.Caller, "images", programID)
+	return storeKey(x.request.caller, "images", programID)
 }
 
 // withImages gives a program_output's result as a function's output, with its images for as long as they are kept.

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/codemode/codemode/bridge/internal/shared"
 	"github.com/codemode/codemode/bridge/responses/model"
 	"github.com/codemode/codemode/runtime"
 )
@@ -34,15 +35,17 @@ type sealer struct {
 }
 
 func loadSealer(ctx context.Context, store runtime.Store, caller string) (*sealer, error) {
-	name := storeKey(caller, "key", "")
-	keys, err := store.Get(ctx, name)
-	for err == nil && keys == nil {
-		fresh := make([]byte, 2*keyBytes)
-		_, _ = rand.Read(fresh)
-		if _, err = store.Swap(ctx, name, nil, fresh, keyLife); err == nil {
-			keys, err = store.Get(ctx, name) // Another replica's may have won.
+	var keys []byte
+	entry := shared.Entry[[]byte]{Store: store, Key: storeKey(caller, "key", ""), Life: keyLife}
+	_, err := entry.Update(ctx, func(kept *[]byte) bool {
+		missing := *kept == nil
+		if missing {
+			*kept = make([]byte, 2*keyBytes)
+			_, _ = rand.Read(*kept)
 		}
-	}
+		keys = *kept
+		return missing
+	})
 	if err == nil && len(keys) != 2*keyBytes {
 		err = fmt.Errorf("the sealing key has %d bytes", len(keys))
 	}

@@ -24,7 +24,19 @@ func storeKey(caller, kind, name string) runtime.Key {
 	return runtime.Key{Caller: caller, Name: "responses/" + kind + "/" + name}
 }
 
+// putForGood sets or removes an entry, and waits until that would survive a power failure.
+func (l *Loop) putForGood(ctx context.Context, key runtime.Key, value []byte) error {
+	if err := l.engine.Store().Put(ctx, key, value, l.options.Life); err != nil {
+		return err
+	}
+	return l.engine.Store().Sync(ctx)
+}
+
+// storeFailed gives nil for nil.
 func storeFailed(cause error) error {
+	if cause == nil {
+		return nil
+	}
 	err := &model.Error{Status: http.StatusInternalServerError, Type: "server_error", Temporary: true, Message: fmt.Sprintf("the server's store failed: %v", cause)}
 	if errors.Is(cause, runtime.ErrStoreFull) {
 		err.Status, err.Code, err.Temporary = http.StatusInsufficientStorage, "store_full", false
@@ -43,14 +55,12 @@ type chain struct {
 // loadRecord returns {response, input, previous}, or nothing.
 func (l *Loop) loadRecord(ctx context.Context, caller, id string) (model.JSON, error) {
 	record, err := l.engine.Store().Get(ctx, storeKey(caller, "response", id))
-	if err != nil {
-		return "", storeFailed(err)
-	}
-	return model.JSON(record), nil
+	return model.JSON(record), storeFailed(err)
 }
 
 func (l *Loop) loadChain(ctx context.Context, caller, last string) (chain, error) {
 	c := chain{last: last}
+	var backward [][]model.JSON
 	for id := last; id != ""; c.length++ {
 		record, err := l.loadRecord(ctx, caller, id)
 		if err != nil {
@@ -61,9 +71,12 @@ func (l *Loop) loadChain(ctx context.Context, caller, last string) (chain, error
 			missing.Code = "previous_response_not_found"
 			return c, missing
 		}
-		c.items = slices.Concat(record.List("input"), record.List("response.output"), c.items)
-		id, c.began = record.Str("previous"), time.Unix(int64(record.Int("response.created_at")), 0)
+		fields := record.Members()
+		backward = append(backward, fields["response"].List("output"), fields["input"].List(""))
+		id, c.began = fields["previous"].Str(""), time.Unix(int64(fields["response"].Int("created_at")), 0)
 	}
+	slices.Reverse(backward)
+	c.items = slices.Concat(backward...)
 	return c, nil
 }
 
@@ -73,8 +86,5 @@ func (l *Loop) storeResponse(ctx context.Context, caller string, before chain, i
 		record["input"], record["previous"] = slices.Concat(before.items, input), nil
 	}
 	key := storeKey(caller, "response", response.Str("id"))
-	if err := l.engine.Store().Put(context.WithoutCancel(ctx), key, []byte(model.Encode(record)), l.options.Life+chainAge); err != nil {
-		return storeFailed(err)
-	}
-	return nil
+	return storeFailed(l.engine.Store().Put(context.WithoutCancel(ctx), key, []byte(model.Encode(record)), l.options.Life+chainAge))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/codemode/codemode/bridge"
 	"github.com/codemode/codemode/bridge/demo"
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/responses"
 	"github.com/codemode/codemode/bridge/responses/model"
 	"github.com/codemode/codemode/runtime"
@@ -37,7 +38,7 @@ func callFor(list, name string, arguments func(JSON) Fields) (calls []Call) {
 
 func expensesTask(t *testing.T) task {
 	tools, err := demo.Tools()
-	check(t, err)
+	expect.NoError(t, err)
 	return task{
 		name: "expenses", prompt: "Whose approved expenses are over their budget?", tools: tools, saving: 10,
 		program: `const team = await tools.demo.team();
@@ -88,7 +89,7 @@ func imagesTask(t *testing.T) task {
 		subject, place := []string{"dog", "cat", "bicycle", "child", "boat", "bird", "car"}[i%7], []string{"park", "street", "harbour"}[i%3]
 		return description{4032, 3024, fmt.Sprintf("A %s in a %s on a sunny afternoon.", subject, place), []string{subject, place, "outdoor"}}, nil
 	})
-	check(t, errors.Join(listErr, describeErr))
+	expect.NoError(t, errors.Join(listErr, describeErr))
 	return task{
 		name: "100 images", prompt: "How many of the images show a dog?", tools: []runtime.Tool{list, describe}, saving: 10,
 		program: `const paths = await tools.list_images();
@@ -109,7 +110,7 @@ return all.filter(image => image.labels.includes("dog")).length;`,
 // oneCall is a task whose tool takes no arguments and gives text.
 func oneCall(t *testing.T, of task, name, description, text string, answer func(string) string) task {
 	tool, err := bridge.Func(name, description, func(context.Context, struct{}) (string, error) { return text, nil })
-	check(t, err)
+	expect.NoError(t, err)
 	of.tools, of.direct = []runtime.Tool{tool}, func(results []string) ([]Call, string) {
 		if len(results) == 0 {
 			return []Call{{Name: name, Arguments: "{}"}}, ""
@@ -142,7 +143,7 @@ func weatherTask(t *testing.T) task {
 // measure counts the tokens of every request's whole body, and of the calls and the answer that the model wrote.
 func (k task) measure(t *testing.T, direct bool) (answer string, requests, tokens int) {
 	var texts []string
-	r := (&rig{api: model.Chat, tools: k.tools, script: func(seen Conversation) (turn Turn) {
+	r := (&rig{api: responses.Chat, tools: k.tools, script: func(seen Conversation) (turn Turn) {
 		switch {
 		case direct:
 			turn.Calls, turn.Text = k.direct(seen.Results)
@@ -158,8 +159,8 @@ func (k task) measure(t *testing.T, direct bool) (answer string, requests, token
 		return turn
 	}}).start(t)
 	response, err := r.respond(k.prompt, func(request *responses.Request) { request.Direct = direct })
-	check(t, err)
-	equal(t, len(r.model.Take()), response.Turns)
+	expect.NoError(t, err)
+	expect.Equal(t, len(r.model.Take()), response.Turns)
 	return response.Text(), response.Turns, JSON(node(t, string(model.Encode(texts)), "count-tokens.mjs")).Int("")
 }
 

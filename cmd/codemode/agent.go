@@ -1,6 +1,9 @@
 package main
 
 import (
+	"cmp"
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -8,10 +11,10 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
 
 	"github.com/codemode/codemode/bridge/approval"
 	"github.com/codemode/codemode/bridge/responses"
-	"github.com/codemode/codemode/bridge/responses/model"
 	"github.com/codemode/codemode/runtime"
 )
 
@@ -57,6 +60,9 @@ The key comes from OPENAI_API_KEY, or ANTHROPIC_API_KEY with --api anthropic.`,
 			if err := setup.openEngine(ctx); err != nil {
 				return err
 			}
+			flags.options.OnRetry = func(failure error, wait time.Duration) {
+				warn("%v; trying again in %v", failure, wait.Round(100*time.Millisecond))
+			}
 			loop, err := flags.loop(setup.engine)
 			if err != nil {
 				return err
@@ -65,7 +71,7 @@ The key comes from OPENAI_API_KEY, or ANTHROPIC_API_KEY with --api anthropic.`,
 			_ = setup.reportUnavailable() // The others may be enough for the task.
 
 			show := &agentView{quiet: asJSON}
-			request.Input, request.OnEvent, request.OnCall = []model.JSON{model.User(prompt)}, show.event, show.call
+			request.Input, request.OnEvent, request.OnCall = []json.RawMessage{responses.User(prompt)}, show.event, show.call
 			response, err := loop.Respond(ctx, &request)
 			return show.end(response, err)
 		},
@@ -83,25 +89,25 @@ The key comes from OPENAI_API_KEY, or ANTHROPIC_API_KEY with --api anthropic.`,
 
 // modelFlags are what agent and serve share.
 type modelFlags struct {
-	options  model.Options
-	maxTurns int
-	client   *model.Client
+	options responses.Options
+	// client is set once the flags have been checked.
+	client *responses.Options
 }
 
 func (f *modelFlags) register(cmd *cobra.Command) {
-	f.maxTurns = responses.DefaultMaxTurns
-	cmd.Flags().StringVar((*string)(&f.options.API), "api", string(model.Responses), "the `API` that the model speaks: responses, chat or anthropic")
-	cmd.Flags().Var(number(&f.maxTurns), "max-turns", "ask the model at most `N` times for one answer")
+	f.options.MaxTurns = responses.DefaultMaxTurns
+	cmd.Flags().StringVar((*string)(&f.options.API), "api", string(responses.Responses), "the `API` that the model speaks: responses, chat or anthropic")
+	cmd.Flags().Var(number(&f.options.MaxTurns), "max-turns", "ask the model at most `N` times for one answer")
 }
 
 // connect checks the flags, before any server is started.
-func (f *modelFlags) connect() (err error) {
-	f.client, err = model.New(f.options)
-	return err
+func (f *modelFlags) connect() error {
+	f.client = &f.options
+	return f.options.Check()
 }
 
 func (f *modelFlags) loop(engine *runtime.Engine) (*responses.Loop, error) {
-	return responses.New(engine, f.client, &responses.Options{MaxTurns: f.maxTurns})
+	return responses.New(engine, &f.options)
 }
 
 // An agentView shows the loop's work as it happens.
@@ -112,10 +118,11 @@ type agentView struct {
 	midLine bool
 }
 
-func (v *agentView) event(event model.JSON) {
-	switch item := event.Get("item"); event.Type() {
+func (v *agentView) event(encoded json.RawMessage) {
+	event := gjson.ParseBytes(encoded)
+	switch item := event.Get("item"); event.Get("type").Str {
 	case "response.output_text.delta", "response.refusal.delta":
-		if text := event.Str("delta"); !v.quiet && text != "" {
+		if text := event.Get("delta").Str; !v.quiet && text != "" {
 			if isTerminal(os.Stdout) {
 				text = spellControls(text)
 			}
@@ -123,12 +130,13 @@ func (v *agentView) event(event model.JSON) {
 			v.midLine = !strings.HasSuffix(text, "\n")
 		}
 	case "response.output_item.done":
-		switch v.endLine(); item.Type() {
+		switch v.endLine(); item.Get("type").Str {
 		case "program":
-			showBlock("program", item.Str("code"))
+			showBlock("program", item.Get("code").Str)
 		case "program_output":
 			const room = 2000
-			showBlock("output, "+count(len(item.Str("result")), "byte"), shorten(item.Str("result"), room))
+			result := item.Get("result").Str
+			showBlock("output, "+count(len(result), "byte"), shorten(result, room))
 		}
 	}
 }
@@ -163,26 +171,33 @@ func (v *agentView) call(call runtime.Call) {
 func (v *agentView) end(response *responses.Response, err error) error {
 	v.endLine()
 	switch {
+	case errors.Is(err, context.Canceled):
+		err = errors.New("interrupted")
 	case err != nil:
 	case response.Incomplete == "max_messages":
 		err = fmt.Errorf("the model had not answered after %s: --max-turns allows more", count(response.Turns, "turn"))
 	case response.Incomplete != "":
 		err = errors.New("the model's reply was cut off: " + response.Incomplete)
+	case response.Text() == "":
+		warn("the model ended its turn without an answer")
 	}
-	report := model.Fields{"text": response.Text(), "output": response.Output, "turns": response.Turns, "usage": response.Usage.JSON()}
-	if response.Incomplete != "" {
-		report["incomplete"] = response.Incomplete
-	}
+	report := struct {
+		Text       string            `json:"text"`
+		Output     []json.RawMessage `json:"output"`
+		Turns      int               `json:"turns"`
+		Usage      responses.Usage   `json:"usage"`
+		Incomplete string            `json:"incomplete,omitempty"`
+		Error      string            `json:"error,omitempty"`
+	}{Text: response.Text(), Output: orEmpty(response.Output), Turns: response.Turns, Usage: response.Usage, Incomplete: response.Incomplete}
 	if err != nil {
 		warn("%v", err)
-		report["error"], err = err.Error(), programFailed
+		report.Error, err = err.Error(), programFailed
 	}
-	usage := response.Usage
-	warn("%s, %s (%s cached), %s", count(response.Turns, "turn"), count(usage.Input, "input token"), thousands(usage.Cached), count(usage.Output, "output token"))
+	if usage := response.Usage; response.Turns > 0 {
+		warn("%s, %s (%s cached), %s", count(response.Turns, "turn"), count(usage.Input, "input token"), thousands(usage.Cached), count(usage.Output, "output token"))
+	}
 	if v.quiet {
-		if err := printJSON(model.Encode(report)); err != nil {
-			return err
-		}
+		return cmp.Or(printJSON(report), err)
 	}
 	return err
 }

@@ -1,15 +1,18 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"log"
 	"net"
 	"net/http"
 	"os"
-	"strings"
 
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/tidwall/gjson"
+
+	"github.com/codemode/codemode/bridge/responses"
 	"github.com/codemode/codemode/bridge/responses/modeltest"
 )
 
@@ -31,24 +34,28 @@ func serveModel() {
 // post URL TOKEN FILE [EARLIER OUTPUT] sends a request, and prints the status and the body. Given an earlier
 // answer, it goes on from there: with that answer's items, and OUTPUT for each call among them.
 func post() {
-	read := func(name string) model.JSON {
+	read := func(name string) []byte {
 		text, err := os.ReadFile(name)
 		if err != nil {
 			log.Fatal(err)
 		}
-		return model.JSON(text)
+		return text
 	}
 	body := read(os.Args[3])
 	if len(os.Args) > 4 {
-		items := read(os.Args[4]).List("output")
-		for _, item := range items {
-			if item.Type() == "function_call" {
-				items = append(items, model.Encode(model.Fields{"type": "function_call_output", "call_id": item.Get("call_id"), "output": os.Args[5]}))
-			}
+		fields, _ := gjson.ParseBytes(body).Value().(map[string]any)
+		input, _ := fields["input"].([]any)
+		var earlier responses.Response
+		for _, item := range gjson.GetBytes(read(os.Args[4]), "output").Array() {
+			earlier.Output, input = append(earlier.Output, json.RawMessage(item.Raw)), append(input, item.Value())
 		}
-		body = body.With(model.Fields{"input": append(body.List("input"), items...)})
+		for _, call := range earlier.Calls() {
+			input = append(input, call.Output(os.Args[5]))
+		}
+		fields["input"] = input
+		body, _ = json.Marshal(fields)
 	}
-	request, err := http.NewRequest(http.MethodPost, os.Args[1]+"/responses", strings.NewReader(string(body)))
+	request, err := http.NewRequest(http.MethodPost, os.Args[1]+"/responses", bytes.NewReader(body))
 	if err != nil {
 		log.Fatal(err)
 	}

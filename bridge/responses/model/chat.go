@@ -57,31 +57,33 @@ func chatMessages(request *Request) (messages []Fields, err error) {
 	}
 	var (
 		turn  Fields   // the assistant's message that the items so far belong to, if any
+		said  pieces   // its text and reasoning
 		media []Fields // A tool's message holds only text, so its images follow the last one as the user's.
 	)
-	assistant := func() Fields {
+	assistant := func() pieces {
 		if turn == nil {
-			turn = Fields{"role": "assistant", "content": ""}
+			turn, said = Fields{"role": "assistant", "content": ""}, pieces{}
 			messages = append(messages, turn)
 		}
-		return turn
+		return said
+	}
+	endTurn := func() {
+		said.joinInto(turn)
+		turn, said = nil, nil
 	}
 	for i, item := range request.Input {
 		switch kind, role := item.Type(), item.Str("role"); {
 		case kind == "reasoning":
 			for name, value := range Chat.carried(item).Members() {
-				earlier, _ := assistant()[name].(JSON)
-				assistant()[name] = joinPieces(earlier, value)
+				assistant().add(name, value)
 			}
 		case kind == "function_call":
 			call := unknownOfCall(item)
 			call["id"], call["type"] = item.Get("call_id"), "function"
 			call["function"] = Fields{"name": item.Get("name"), "arguments": objectArguments(item)}
-			calls, _ := assistant()["tool_calls"].([]Fields)
-			assistant()["tool_calls"] = append(calls, call)
+			assistant().add("tool_calls", Encode([]Fields{call}))
 		case kind == "message" && role == "assistant":
-			earlier, _ := assistant()["content"].(string)
-			assistant()["content"] = earlier + Text(item.Get("content"))
+			assistant().add("content", Encode(Text(item.Get("content"))))
 		case kind == "message":
 			content, err := chatContent(item.Get("content"))
 			if err != nil {
@@ -90,10 +92,12 @@ func chatMessages(request *Request) (messages []Fields, err error) {
 			if role == "developer" {
 				role = "system" // Most chat templates know no other.
 			}
-			messages, turn = append(messages, Fields{"role": role, "content": content}), nil
+			endTurn()
+			messages = append(messages, Fields{"role": role, "content": content})
 		case kind == "function_call_output":
 			output := item.Get("output")
-			messages, turn = append(messages, Fields{"role": "tool", "tool_call_id": item.Get("call_id"), "content": Text(output)}), nil
+			endTurn()
+			messages = append(messages, Fields{"role": "tool", "tool_call_id": item.Get("call_id"), "content": Text(output)})
 			for _, part := range slices.DeleteFunc(output.List(""), IsText) {
 				translated, err := chatPart(part)
 				if err != nil {
@@ -108,6 +112,7 @@ func chatMessages(request *Request) (messages []Fields, err error) {
 			return nil, Chat.lacksItem(kind)
 		}
 	}
+	endTurn()
 	return messages, nil
 }
 
@@ -147,15 +152,38 @@ func chatPart(part JSON) (Fields, error) {
 	}
 }
 
-// joinPieces puts together two pieces of a field that a stream gives bit by bit.
-func joinPieces(earlier, later JSON) JSON {
-	switch {
-	case earlier.IsString() && later.IsString():
-		return earlier[:len(earlier)-1] + later[1:]
-	case earlier.IsList() && later.IsList():
-		return Encode(append(earlier.List(""), later.List("")...))
+// pieces holds fields that come bit by bit.
+type pieces map[string][]JSON
+
+// add starts a field anew, unless the piece is a string after a string or a list after a list.
+func (p pieces) add(name string, piece JSON) {
+	earlier := p[name]
+	if len(earlier) > 0 && (earlier[0].IsString() && piece.IsString() || earlier[0].IsList() && piece.IsList()) {
+		p[name] = append(earlier, piece)
+	} else {
+		p[name] = []JSON{piece}
 	}
-	return later
+}
+
+// joinInto puts each field together.
+func (p pieces) joinInto(fields Fields) Fields {
+	for name, all := range p {
+		var text []byte
+		var list []JSON
+		for _, piece := range all {
+			if piece.IsString() {
+				text = append(text, piece[1:len(piece)-1]...) // still escaped: a surrogate pair may span two pieces
+			}
+			list = append(list, piece.List("")...)
+		}
+		switch fields[name] = all[0]; {
+		case all[0].IsString():
+			fields[name] = `"` + JSON(text) + `"`
+		case all[0].IsList():
+			fields[name] = list
+		}
+	}
+	return fields
 }
 
 // A chatCall is a tool call as far as it has come.
@@ -172,11 +200,11 @@ type chatStream struct {
 	byIndex map[int]*chatCall
 	// reasoningField is the server's name for the reasoning text.
 	reasoningField string
-	unknown        map[string]JSON
+	unknown        pieces
 }
 
 func (chatAPI) decode(request *Request, events iter.Seq[JSON], emit func(JSON)) (*Reply, error) {
-	s := &chatStream{builder: builder{emit: emit}, byIndex: map[int]*chatCall{}, unknown: map[string]JSON{}}
+	s := &chatStream{builder: builder{emit: emit}, byIndex: map[int]*chatCall{}, unknown: pieces{}}
 	s.carry = func(text string) string { return Chat.carry(Encode(Fields{s.reasoningField: text})) }
 	finish := ""
 	for chunk := range events {
@@ -200,7 +228,7 @@ func (chatAPI) decode(request *Request, events iter.Seq[JSON], emit func(JSON)) 
 	}
 	s.finish()
 	if len(s.unknown) > 0 {
-		s.add(reasoningItem(Chat.carry(Encode(s.unknown))))
+		s.add(reasoningItem(Chat.carry(Encode(s.unknown.joinInto(Fields{})))))
 	}
 	used := map[string]bool{"": true}
 	for _, item := range request.Input {
@@ -229,7 +257,7 @@ func (s *chatStream) take(delta JSON) {
 	for name, value := range delta.Members() {
 		known := slices.Contains([]string{"role", "content", "refusal", "tool_calls", "reasoning", "reasoning_content"}, name)
 		if !known && value != Null {
-			s.unknown[name] = joinPieces(s.unknown[name], value)
+			s.unknown.add(name, value)
 		}
 	}
 	for _, piece := range delta.List("tool_calls") {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -28,18 +29,13 @@ const (
 	maxErrorBytes  = 16 << 10
 )
 
-// Options say which model server to use.
+// Options say which model server to use. Those of package responses explain them.
 type Options struct {
-	// API is what the server speaks. Default: Responses.
-	API API
-	// BaseURL is the address that the vendor's SDK would take. Default: OPENAI_BASE_URL
-	// or ANTHROPIC_BASE_URL, and else the vendor's own.
-	BaseURL string
-	// Key defaults to OPENAI_API_KEY, or to ANTHROPIC_API_KEY and then ANTHROPIC_AUTH_TOKEN. There may be none.
-	Key string
-	// Retries bounds the further tries after a 408, 409, 429, 5xx or lost connection. Default: 4. Negative: none.
-	Retries int
-	// HTTPClient defaults to one that follows no redirect, which could take the key elsewhere.
+	API        API
+	BaseURL    string
+	Key        string
+	Retries    int
+	OnRetry    func(failure error, wait time.Duration)
 	HTTPClient *http.Client
 }
 
@@ -58,16 +54,20 @@ type Client struct {
 	address *url.URL
 	header  http.Header
 	key     string
-	tries   uint
-	http    *http.Client
+	// keyAdvice goes with a 401, and pathAdvice with a 404.
+	keyAdvice, pathAdvice string
+	tries                 uint
+	onRetry               func(error, time.Duration)
+	http                  *http.Client
 }
 
 // New checks the options. It sends nothing.
 func New(options Options) (*Client, error) {
 	c := &Client{
-		header: http.Header{"Content-Type": {"application/json"}, "User-Agent": {"codemode"}},
-		tries:  1 + uint(max(cmp.Or(options.Retries, defaultRetries), 0)),
-		http:   options.HTTPClient,
+		header:  http.Header{"Content-Type": {"application/json"}, "User-Agent": {"codemode"}},
+		tries:   1 + uint(max(cmp.Or(options.Retries, defaultRetries), 0)),
+		http:    options.HTTPClient,
+		onRetry: options.OnRetry,
 	}
 	path, vendor, home := "responses", "OPENAI", "https://api.openai.com/v1"
 	switch cmp.Or(options.API, Responses) {
@@ -99,6 +99,17 @@ func New(options Options) (*Client, error) {
 	}
 	if c.address = base.JoinPath(path); c.key != "" {
 		c.header.Set(keyHeader, scheme+c.key)
+	}
+	if c.key == "" {
+		c.keyAdvice = " (" + vendor + "_API_KEY is not set)"
+	} else if options.Key == "" {
+		c.keyAdvice = " (check " + vendor + "_API_KEY)"
+	}
+	c.pathAdvice = "check the base URL and --api"
+	if options.API != Anthropic && !strings.HasSuffix(base.Path, "/v1") {
+		c.pathAdvice = "most base URLs end in /v1"
+	} else if c.adapter == (responsesAPI{}) {
+		c.pathAdvice = "a server that has only Chat Completions needs --api chat"
 	}
 	if c.http == nil {
 		c.http = &http.Client{
@@ -133,23 +144,29 @@ func (c *Client) Send(ctx context.Context, request *Request, emit func(event JSO
 				emit(event)
 			}
 		})
-		switch {
-		case failure == nil:
+		if failure == nil {
 			return reply, nil
+		}
+		if len(c.key) >= 8 { // Local servers take keys such as "x", which would blot out the message.
+			failure.Message = strings.ReplaceAll(failure.Message, c.key, "[key]")
+		}
+		switch {
 		case !failure.Temporary || emitted || failure.RetryAfter > longestWait:
 			return nil, backoff.Permanent(failure)
 		case failure.RetryAfter > 0:
 			return nil, &backoff.RetryAfterError{Duration: failure.RetryAfter}
 		}
 		return nil, failure
-	}, backoff.WithBackOff(pace), backoff.WithMaxTries(c.tries), backoff.WithMaxElapsedTime(0))
+	}, backoff.WithBackOff(pace), backoff.WithMaxTries(c.tries), backoff.WithMaxElapsedTime(0), backoff.WithNotify(func(_ error, wait time.Duration) {
+		if c.onRetry != nil {
+			c.onRetry(failure, wait)
+		}
+	}))
 	switch {
 	case reply != nil:
 		return reply, nil
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case len(c.key) >= 8: // Local servers take keys such as "x", which would blot out the message.
-		failure.Message = strings.ReplaceAll(failure.Message, c.key, "[key]")
 	}
 	return nil, failure
 }
@@ -167,7 +184,12 @@ func (c *Client) try(ctx context.Context, request *Request, body JSON, emit func
 	post.Header = c.header.Clone()
 	answer, err := c.http.Do(post) //nolint:bodyclose // It is deferred below; the closure hides that from the linter.
 	if err != nil {
-		return nil, broken(errors.Unwrap(err)) // The outer error quotes the address, whose query may hold a key.
+		err = errors.Unwrap(err) // The outer error quotes the address, whose query may hold a key.
+		failure := broken(err)
+		if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
+			failure.Message = fmt.Sprintf("the model's server at %s cannot be reached: %v", c.address.Host, dial.Err)
+		}
+		return nil, failure
 	}
 	defer answer.Body.Close()
 	if answer.StatusCode != http.StatusOK || !strings.HasPrefix(answer.Header.Get("Content-Type"), "text/event-stream") {
@@ -210,8 +232,9 @@ func (c *Client) refusal(answer *http.Response) *Error {
 	body, _ := Parse(text)
 	status := answer.StatusCode
 	err := describe(cmp.Or(body.Get("error"), body))
+	aboutModel := strings.Contains(strings.ToLower(err.Code+err.Message), "model")
 	err.Status, err.RetryAfter = status, retryAfter(answer.Header)
-	err.Message = fmt.Sprintf("the model's server answered %s: %s", answer.Status, cmp.Or(err.Message, fmt.Sprintf("%.200q", text)))
+	err.Message = fmt.Sprintf("the model's server answered %s: %s", answer.Status, cmp.Or(err.Message, fmt.Sprintf("%.200q", strings.TrimSpace(string(text)))))
 	switch advice := answer.Header.Get("X-Should-Retry"); {
 	case advice != "":
 		err.Temporary = advice == "true"
@@ -222,8 +245,11 @@ func (c *Client) refusal(answer *http.Response) *Error {
 	if status < http.StatusBadRequest {
 		err.Status = http.StatusBadGateway
 	}
-	if status < http.StatusBadRequest || status == http.StatusNotFound && err.Code == "" {
-		err.Message += fmt.Sprintf(" (expected an event stream at %s: check the base URL and the API)", c.address.Path)
+	switch {
+	case status == http.StatusUnauthorized:
+		err.Message += c.keyAdvice
+	case status < http.StatusBadRequest, status == http.StatusMethodNotAllowed, status == http.StatusNotFound && !aboutModel:
+		err.Message += fmt.Sprintf(" (expected an event stream at /%s: %s)", strings.TrimPrefix(c.address.Path, "/"), c.pathAdvice)
 	}
 	return err
 }

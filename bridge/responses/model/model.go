@@ -1,8 +1,5 @@
 // Package model sends one request to a language model and streams its reply.
 //
-//	client, err := model.New(model.Options{API: model.Chat, BaseURL: "http://127.0.0.1:11434/v1"})
-//	reply, err := client.Send(ctx, &model.Request{Model: "qwen3", Input: []model.JSON{model.User("Hello")}}, nil)
-//
 // Requests, replies and events are spelled as in OpenAI's Responses API, whichever [API] the model speaks.
 package model
 
@@ -68,9 +65,6 @@ func (u Usage) JSON() JSON {
 		"total_tokens":          u.Input + u.Output,
 	})
 }
-
-// ParseUsage reads a response's usage object.
-func ParseUsage(usage JSON) Usage { return parseUsage(usage, "input_tokens", "output_tokens") }
 
 func parseUsage(usage JSON, input, output string) Usage {
 	return Usage{

@@ -30,7 +30,7 @@ func (responsesAPI) decode(_ *Request, events iter.Seq[JSON], emit func(JSON)) (
 			return nil, failedStream(event.Get("response.error"))
 		case "response.completed", "response.incomplete":
 			response := event.Get("response")
-			reply.Envelope, reply.Usage = response, ParseUsage(response.Get("usage"))
+			reply.Envelope, reply.Usage = response, parseUsage(response.Get("usage"), "input_tokens", "output_tokens")
 			if output := response.List("output"); len(output) >= len(reply.Output) {
 				reply.Output = output
 			}

@@ -1,11 +1,12 @@
 // Package modeltest is a scripted model, for tests that cannot reach a real one.
 //
 //	server := httptest.NewServer(modeltest.New(modeltest.Echo))
-//	client, err := model.New(model.Options{BaseURL: server.URL + "/v1"})
+//	loop, err := responses.New(engine, &responses.Options{BaseURL: server.URL + "/v1"})
 //
 // It streams in all three APIs, and refuses what their servers do: unknown fields, items and roles, a call
 // without its output, and reasoning that is not sent back with its call. It knows nothing of programs.
 // A request's field whose name begins with "x_" counts as an extension of this server's.
+// Every turn reports 100 input tokens, 40 of them cached, and 20 output tokens.
 package modeltest
 
 import (
@@ -47,11 +48,10 @@ type Turn struct {
 // Call is a function call.
 type Call struct{ Name, Arguments string }
 
-// The usage that every turn reports.
 const (
-	InputTokens  = 100
-	CachedTokens = 40
-	OutputTokens = 20
+	inputTokens  = 100
+	cachedTokens = 40
+	outputTokens = 20
 )
 
 // Program returns the call that has code run.

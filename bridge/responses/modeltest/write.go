@@ -74,7 +74,7 @@ func (w *writer) responses(turn Turn) {
 			})
 	}
 	response["output"], response["usage"] = output, object{
-		"input_tokens": InputTokens, "input_tokens_details": object{"cached_tokens": CachedTokens}, "output_tokens": OutputTokens,
+		"input_tokens": inputTokens, "input_tokens_details": object{"cached_tokens": cachedTokens}, "output_tokens": outputTokens,
 	}
 	switch {
 	case turn.Drop:
@@ -114,14 +114,14 @@ func (w *writer) chat(turn Turn) {
 		finish = "length"
 	}
 	send(object{}, finish)
-	usage := object{"prompt_tokens": InputTokens, "prompt_tokens_details": object{"cached_tokens": CachedTokens}, "completion_tokens": OutputTokens}
+	usage := object{"prompt_tokens": inputTokens, "prompt_tokens_details": object{"cached_tokens": cachedTokens}, "completion_tokens": outputTokens}
 	fmt.Fprintf(w.to, "data: %s\n\ndata: [DONE]\n\n", encode(with(chunk, object{"choices": []object{}, "usage": usage})))
 }
 
 func (w *writer) anthropic(turn Turn) {
 	w.event("message_start", object{"message": object{
 		"id": w.id("msg"), "type": "message", "role": "assistant", "model": "scripted", "content": []object{},
-		"usage": object{"input_tokens": InputTokens - CachedTokens, "cache_read_input_tokens": CachedTokens, "output_tokens": 1},
+		"usage": object{"input_tokens": inputTokens - cachedTokens, "cache_read_input_tokens": cachedTokens, "output_tokens": 1},
 	}})
 	w.event("ping", object{})
 	index := 0
@@ -153,6 +153,6 @@ func (w *writer) anthropic(turn Turn) {
 	if turn.CutOff {
 		reason = "max_tokens"
 	}
-	w.event("message_delta", object{"delta": object{"stop_reason": reason}, "usage": object{"input_tokens": nil, "output_tokens": OutputTokens}})
+	w.event("message_delta", object{"delta": object{"stop_reason": reason}, "usage": object{"input_tokens": nil, "output_tokens": outputTokens}})
 	w.event("message_stop", object{})
 }
