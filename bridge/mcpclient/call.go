@@ -1,12 +1,9 @@
 package mcpclient
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode/runtime"
 )
@@ -41,16 +38,12 @@ func (c *caller) call(ctx context.Context, args json.RawMessage) (runtime.Reply,
 }
 
 func (c *caller) send(ctx context.Context, args json.RawMessage) (runtime.Reply, error) {
-	params := &mcp.CallToolParams{Name: c.definition.name}
-	if len(args) > 0 && !bytes.Equal(args, []byte("null")) {
-		params.Arguments = args
-	}
 	for attempt := 1; ; attempt++ {
 		s, err := c.upstream.await(ctx)
 		if err != nil {
 			return runtime.Reply{}, err
 		}
-		outcome, err := s.callTool(ctx, params)
+		outcome, err := s.callTool(ctx, c.definition.name, args)
 		switch {
 		case err == nil:
 			return c.definition.reply(outcome.result)

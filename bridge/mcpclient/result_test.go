@@ -62,6 +62,23 @@ func TestResults(t *testing.T) {
 	}
 }
 
+func TestArgumentsReachAChildAsTheyAre(t *testing.T) {
+	t.Parallel()
+	g := connect(t, child("sound"))
+	large := `{"z":9007199254740993,"text":"` + strings.Repeat("é", 1<<20) + `"}`
+	for args, want := range map[string]string{
+		`{"arguments":{},"a":"\"arguments\":{}"}`: `{"arguments":{},"a":"\"arguments\":{}"}`,
+		"{\r\n\"a\": 1\n}":                        `{"a":1}`,
+		"null":                                    `{}`,
+		large:                                     large,
+	} {
+		expect.Equal(t, g.call("echo", args), want)
+	}
+	// What is not one value must not become a part of the request.
+	g.fails("echo", `{},"name":"grow"`, "invalid character")
+	expect.Equal(t, g.call("echo", `{"a":2}`), `{"a":2}`)
+}
+
 func TestUnreadableAnswerFailsOnlyItsCall(t *testing.T) {
 	t.Parallel()
 	for _, server := range unsoundServers(t) {

@@ -187,8 +187,16 @@ func (s *session) request(ctx context.Context, method string, send func(context.
 	return outcome, err
 }
 
-func (s *session) callTool(ctx context.Context, params *mcp.CallToolParams) (outcome, error) {
+func (s *session) callTool(ctx context.Context, name string, arguments json.RawMessage) (outcome, error) {
 	return s.request(ctx, methodCall, func(ctx context.Context, x *exchange) (any, error) {
+		params := &mcp.CallToolParams{Name: name}
+		switch {
+		case len(arguments) == 0 || string(arguments) == "null":
+		case s.process != nil && fitsInALine(arguments):
+			x.arguments = arguments
+		default:
+			params.Arguments = arguments
+		}
 		if x.front != nil && x.front.Progress != nil && !s.borrowed {
 			params.SetProgressToken(x.serial)
 		}

@@ -126,11 +126,12 @@ func (p *pipes) Write(ctx context.Context, outgoing jsonrpc.Message) error {
 		return ctx.Err()
 	}
 	x := p.session.tap.sending(ctx, outgoing)
+	line := asLine(data, x)
 	done := make(chan error, 1)
 	go func() {
-		written, err := p.process.stdin.Write(append(data, '\n'))
+		written, err := p.process.stdin.Write(line)
 		<-p.writing
-		if written < len(data) {
+		if written < len(line)-len("\n") {
 			p.session.tap.notDelivered(x)
 		}
 		if err != nil {
@@ -144,4 +145,21 @@ func (p *pipes) Write(ctx context.Context, outgoing jsonrpc.Message) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+// fitsInALine reports whether arguments can go into a request as they are. The SDK would compact them twice, at a
+// tenth of the speed of this check.
+func fitsInALine(arguments []byte) bool {
+	return bytes.IndexByte(arguments, '\n') < 0 && bytes.IndexByte(arguments, '\r') < 0 && isContainer(arguments)
+}
+
+// asLine ends a message, and gives a call the arguments that were kept from the SDK. x may be nil.
+func asLine(message []byte, x *exchange) []byte {
+	const key, none = `"arguments":`, `{}`
+	if x == nil || x.arguments == nil {
+		return append(message, '\n')
+	}
+	// Only our own _meta and the tool's name come earlier, and in a string these quotes would be escaped.
+	before, after, _ := bytes.Cut(message, []byte(key+none))
+	return bytes.Join([][]byte{before, []byte(key), x.arguments, after, []byte("\n")}, nil)
 }

@@ -29,6 +29,7 @@ type exchange struct {
 	method     string
 	front      *Front
 	cancelling chan struct{} // gets a signal when the SDK sends its notice of cancellation
+	arguments  []byte        // for the transport to put into the request, if the SDK was given none
 
 	// Guarded by tap.mu.
 	id         jsonrpc.ID // of the latest request
