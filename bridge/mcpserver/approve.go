@@ -22,29 +22,37 @@ const (
 // approver returns who is asked about a job's calls: the engine's own approver, or else the client's user, or nil.
 // An answer comes only in the protocol's own fields, which no tool argument can reach, so a model cannot give one.
 func (g *Gateway) approver(req *mcp.CallToolRequest, j *job) runtime.Approver {
-	if own := g.engine.Approver(); own != nil || checkElicitation(req.ClientCapabilities(), &mcp.ElicitParams{Mode: "form"}) != nil {
+	if own := g.engine.Approver(); own != nil || !canApprove(req) {
 		return own
 	}
 	return func(ctx context.Context, calls []runtime.Waiting) ([]runtime.Decision, error) {
-		result, err := j.ask(ctx, approvalForm(calls, j.isRun()))
-		switch {
-		case err != nil:
-			return nil, err
-		case result.Action == "cancel":
-			return nil, errors.New("the user closed the question without an answer. Do not try it another way")
-		}
-		decisions := make([]runtime.Decision, len(calls))
-		for i := range calls {
-			switch chosen, given := result.Content[callField(i)]; {
-			case result.Action != "accept" || given && chosen != true:
-			case result.Content[alwaysField] == true:
-				decisions[i] = runtime.AllowTool
-			default:
-				decisions[i] = runtime.Allow
-			}
-		}
-		return decisions, nil
+		return j.askApproval(ctx, "approval", calls)
 	}
+}
+
+func canApprove(req *mcp.CallToolRequest) bool {
+	return checkElicitation(req.ClientCapabilities(), &mcp.ElicitParams{Mode: "form"}) == nil
+}
+
+func (j *job) askApproval(ctx context.Context, key string, calls []runtime.Waiting) ([]runtime.Decision, error) {
+	result, err := j.ask(ctx, key, approvalForm(calls, j.isRun()))
+	switch {
+	case err != nil:
+		return nil, err
+	case result.Action == "cancel":
+		return nil, errors.New("the user closed the question without an answer. Do not try it another way")
+	}
+	decisions := make([]runtime.Decision, len(calls))
+	for i := range calls {
+		switch chosen, given := result.Content[callField(i)]; {
+		case result.Action != "accept" || given && chosen != true:
+		case result.Content[alwaysField] == true:
+			decisions[i] = runtime.AllowTool
+		default:
+			decisions[i] = runtime.Allow
+		}
+	}
+	return decisions, nil
 }
 
 // callField sorts as the calls do, since some clients order a form by its keys.

@@ -22,7 +22,6 @@ func (g *Gateway) execute(ctx context.Context, req *mcp.CallToolRequest) *mcp.Ca
 		return failure(`nothing was run. execute takes one string: {"code": "a JavaScript program"}, ` +
 			`or {"wait": "id"} for a run that has answered with its id.`)
 	}
-	caller := callerOf(req)
 	if args.Wait != "" {
 		return g.wait(ctx, req, args.Wait)
 	}
@@ -36,12 +35,18 @@ func (g *Gateway) execute(ctx context.Context, req *mcp.CallToolRequest) *mcp.Ca
 	j := newJob(req)
 	j.source = source
 	return g.begin(ctx, req, j, func(ctx context.Context) *mcp.CallToolResult {
-		result, err := g.engine.Run(ctx, args.Code, runtime.WithCaller(caller), runtime.WithObserver(j.observe),
-			runtime.WithRetry(args.Retry), runtime.WithApprover(g.approver(req, j)))
+		approval := runtime.WithApprover(g.approver(req, j))
+		if overHTTP(req) && g.engine.Approver() == nil && canApprove(req) {
+			approval = runtime.WithPauseForApproval() // The answer may come to another gateway, or outlive this one.
+		}
+		result, err := g.engine.Run(ctx, args.Code, append(j.runOptions(), runtime.WithRetry(args.Retry), approval)...)
 		if result == nil {
 			return failure(err.Error())
 		}
 		j.settleWrites(result.Writes)
+		if pause, paused := errors.AsType[*runtime.Pause](err); paused {
+			return g.goOn(ctx, req, j, &stop{ID: pause.ID, Calls: pause.Calls})
+		}
 		return runResult(result, err)
 	})
 }

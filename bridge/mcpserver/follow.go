@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -41,8 +42,16 @@ func (g *Gateway) withNotes(handle handler) mcp.ToolHandler {
 	}
 }
 
-// begin starts a job and follows it. The work gets the request's values, but not its end.
+// begin starts a job and follows it.
 func (g *Gateway) begin(ctx context.Context, req *mcp.CallToolRequest, j *job, work func(context.Context) *mcp.CallToolResult) *mcp.CallToolResult {
+	if !g.start(ctx, req, j, work) {
+		return failure("nothing was run, because " + errStopping.Error() + ". Try again shortly.")
+	}
+	return g.follow(ctx, req, j, 0)
+}
+
+// start has a job's work done, unless the gateway is stopping. The work gets the request's values, but not its end.
+func (g *Gateway) start(ctx context.Context, req *mcp.CallToolRequest, j *job, work func(context.Context) *mcp.CallToolResult) bool {
 	front := mcpclient.Front{Caller: "caller " + j.caller} // The caller "" is one user too.
 	if req.Params.GetProgressToken() != nil {
 		front.Progress = j.report
@@ -51,13 +60,13 @@ func (g *Gateway) begin(ctx context.Context, req *mcp.CallToolRequest, j *job, w
 		if err := checkElicitation(req.ClientCapabilities(), params); err != nil {
 			return nil, err
 		}
-		return j.ask(ctx, params)
+		return j.ask(ctx, cmp.Or(mcpclient.QuestionKey(ctx), "question"), params)
 	}
 	working, cancel := context.WithCancelCause(mcpclient.WithFront(context.WithoutCancel(withTraceOf(ctx, req)), front))
 	j.cancel = cancel
 	if !g.jobs.add(j) {
 		cancel(nil)
-		return failure("nothing was run, because " + errStopping.Error() + ". Try again shortly.")
+		return false
 	}
 	go func() {
 		defer g.jobs.finish(j, func() {
@@ -73,7 +82,7 @@ func (g *Gateway) begin(ctx context.Context, req *mcp.CallToolRequest, j *job, w
 		}()
 		j.result = work(working)
 	}()
-	return g.follow(ctx, req, j, 0)
+	return true
 }
 
 // withTraceOf makes a job's spans part of the client's trace, which the request's _meta or its HTTP headers name.

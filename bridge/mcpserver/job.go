@@ -29,12 +29,17 @@ type job struct {
 	calls     int
 	writes    []runtime.Call
 	questions []*question
-	keys      map[string]bool // of every question so far
+	keys      []string // of every question so far
+	stop      *stop
+	// earlierWrites describes what the run had done on another gateway, until it gives its own account.
+	earlierWrites string
 
 	elsewhere bool        // it is a mirror of a job in the store
 	shared    atomic.Bool // it has outlived a request, and belongs in the store
+	released  atomic.Bool // it ends here, and may go on elsewhere
 	saving    sync.Mutex
-	saved     []byte // its record there
+	saved     string // its record in the store
+	owner     string // names this job in the record, if it has taken the run over
 
 	// The rest is guarded by the jobTable's lock.
 	state     jobState
@@ -95,13 +100,23 @@ func (j *job) observe(call runtime.Call) {
 func (j *job) settleWrites(writes []runtime.Call) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.writes = writes
+	j.writes, j.earlierWrites = writes, ""
+}
+
+func (j *job) setStop(at *stop) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.stop = at
+}
+
+func (j *job) runOptions() []runtime.RunOption {
+	return []runtime.RunOption{runtime.WithCaller(j.caller), runtime.WithObserver(j.observe)}
 }
 
 func (j *job) hasWrites() bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return len(j.writes) > 0
+	return len(j.writes) > 0 || j.earlierWrites != ""
 }
 
 // status is how far a run has come.

@@ -55,6 +55,12 @@ func (t *jobTable) add(j *job) bool {
 	return true
 }
 
+func (t *jobTable) draining() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.closed
+}
+
 // find returns the caller's job with that id, or nil. Whoever gets a job from add or find, or joins one, must leave it.
 func (t *jobTable) find(caller, tool, id string) *job {
 	j := t.peek(caller, tool, id)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/codemode/codemode/runtime"
+	"github.com/codemode/codemode/bridge/internal/shared"
 )
 
 var errNoJob = errors.New("there is no such job")
@@ -39,8 +39,10 @@ func (g *Gateway) rejoin(ctx context.Context, req *mcp.CallToolRequest, id strin
 
 // A mirror makes a stored job look like one of this gateway's, for the length of one request.
 type mirror struct {
-	job   *job
-	store runtime.Store
+	job      *job
+	record   shared.Entry[record]
+	inbox    shared.Entry[inbox]
+	takeOver func()
 	// ctx outlasts the request, so that an answer or a cancellation that came with its end is still passed on.
 	ctx   context.Context
 	close func()
@@ -50,9 +52,9 @@ type mirror struct {
 func (g *Gateway) openMirror(ctx context.Context, req *mcp.CallToolRequest, id string) (*mirror, error) {
 	j := newJob(req)
 	j.id, j.elsewhere = id, true
-	m := &mirror{job: j, store: g.engine.Store(), asked: map[string]*question{}}
-	var r record
-	if _, err := load(ctx, m.store, recordKey(j.caller, id), &r); err != nil {
+	m := &mirror{job: j, record: g.recordOf(j), inbox: g.inboxOf(j), asked: map[string]*question{}}
+	r, _, err := m.record.Load(ctx)
+	if err != nil {
 		return nil, err
 	} else if r.Tool != j.tool {
 		return nil, errNoJob
@@ -62,6 +64,7 @@ func (g *Gateway) openMirror(ctx context.Context, req *mcp.CallToolRequest, id s
 
 	var cancel context.CancelFunc
 	m.ctx, cancel = context.WithCancel(context.WithoutCancel(ctx))
+	m.takeOver = func() { g.takeOver(m.ctx, req, id) }
 	m.reflect(r)
 	quit := make(chan struct{})
 	var watching sync.WaitGroup
@@ -84,14 +87,16 @@ func (m *mirror) watch(quit <-chan struct{}) {
 		case <-tick:
 		}
 		m.passAnswersOn()
-		var r record
-		if _, err := load(m.ctx, m.store, recordKey(m.job.caller, m.job.id), &r); err == nil {
+		if r, _, err := m.record.Load(m.ctx); err == nil {
 			m.reflect(r)
 		}
 	}
 }
 
 func (m *mirror) reflect(r record) {
+	if r.lost() && r.Stop != nil {
+		m.takeOver() // If another gateway is first, or this one is stopping, the record goes on telling.
+	}
 	j := m.job
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -100,7 +105,7 @@ func (m *mirror) reflect(r record) {
 	case r.Result != nil:
 		j.result = decodeResult(r.Result)
 		close(j.done)
-	case r.lost():
+	case r.lost() && r.Stop == nil:
 		j.result = failure("the call was cut off: " + r.describeLoss())
 		close(j.done)
 	}
@@ -136,7 +141,7 @@ func (m *mirror) passAnswersOn() {
 }
 
 func (m *mirror) tell(change func(*inbox)) error {
-	_, err := update(m.ctx, m.store, inboxKey(m.job.caller, m.job.id), func(news *inbox) bool {
+	_, err := m.inbox.Update(m.ctx, func(news *inbox) bool {
 		if news.Answers == nil {
 			news.Answers = map[string]storedAnswer{}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/codemode/codemode/bridge/internal/shared"
 	"github.com/codemode/codemode/runtime"
 )
 
@@ -29,33 +30,30 @@ type note struct {
 }
 
 // A notebook holds one caller's notes, oldest first.
-type notebook struct {
-	store runtime.Store
-	key   runtime.Key
-}
+type notebook struct{ shared.Entry[[]note] }
 
 // notebooks returns the gateway's own notebook, and over HTTP that of all replicas. A client on a stream has its
 // gateway to itself: the others that share the store serve other conversations, which have no use for its notes.
 func (g *Gateway) notebooks(req *mcp.CallToolRequest) []notebook {
-	key := runtime.Key{Caller: callerOf(req), Name: "mcp/notes"}
+	in := func(store runtime.Store) notebook { return notebook{entry[[]note](store, callerOf(req), "notes")} }
 	if !overHTTP(req) {
-		return []notebook{{g.ownNotes, key}}
+		return []notebook{in(g.ownNotes)}
 	}
-	return []notebook{{g.ownNotes, key}, {g.engine.Store(), key}}
+	return []notebook{in(g.ownNotes), in(g.engine.Store())}
 }
 
 func overHTTP(req *mcp.CallToolRequest) bool { return req.Extra != nil && req.Extra.Header != nil }
 
 // list is empty while the store is down. The notes then come with a later result.
-func (b notebook) list(ctx context.Context) (notes []note) {
+func (b notebook) list(ctx context.Context) []note {
 	ctx, cancel := context.WithTimeout(ctx, glanceWait)
 	defer cancel()
-	_, _ = load(ctx, b.store, b.key, &notes)
+	notes, _, _ := b.Load(ctx)
 	return notes
 }
 
 func (b notebook) add(n note) bool {
-	added, _ := update(context.Background(), b.store, b.key, func(notes *[]note) bool {
+	added, _ := b.Update(context.Background(), func(notes *[]note) bool {
 		*notes = append(without(*notes, n.ID), n)
 		*notes = (*notes)[max(0, len(*notes)-maxKept):]
 		return true
@@ -65,7 +63,7 @@ func (b notebook) add(n note) bool {
 
 // take removes a note. Of several requests that try at once, one is told that it has.
 func (b notebook) take(ctx context.Context, id string) bool {
-	taken, _ := update(ctx, b.store, b.key, func(notes *[]note) bool {
+	taken, _ := b.Update(ctx, func(notes *[]note) bool {
 		before := len(*notes)
 		*notes = without(*notes, id)
 		return len(*notes) < before
@@ -113,7 +111,7 @@ func (g *Gateway) takeNotes(ctx context.Context, req *mcp.CallToolRequest, limit
 			if len(texts) == limit || ctx.Err() != nil || source != "" && n.Source != source {
 				continue
 			}
-			text, settled := g.describe(ctx, book.key.Caller, n, patience)
+			text, settled := g.describe(ctx, book.Key.Caller, n, patience)
 			if settled && book.take(ctx, n.ID) && text != "" && !seen[n.ID] {
 				texts, seen[n.ID] = append(texts, text), true
 			}
@@ -125,21 +123,25 @@ func (g *Gateway) takeNotes(ctx context.Context, req *mcp.CallToolRequest, limit
 // describe gives a note's text, which is empty if there is nothing to tell. It is not settled if that may yet change.
 func (g *Gateway) describe(ctx context.Context, caller string, n note, patience time.Time) (text string, settled bool) {
 	for ; ; time.Sleep(notePoll) {
-		var r record
+		r, found, err := record{}, true, error(nil)
 		j := g.jobs.peek(caller, executeName, n.ID)
 		if j != nil {
 			r = j.record()
-		} else if raw, err := load(ctx, g.engine.Store(), recordKey(caller, n.ID), &r); raw == nil || err != nil {
-			return "", err == nil
+		} else {
+			r, found, err = g.recordOf(&job{caller: caller, id: n.ID}).Load(ctx)
 		}
+		// A run that has been resumed may have made writes that its record does not show yet.
+		resumed := r.lost() && r.Stop != nil && r.Stop.Answers != nil
 		switch running := r.Result == nil; {
-		case r.lost():
+		case !found || err != nil:
+			return "", err == nil
+		case r.lost() && (r.Stop == nil || n.Cancelled):
 			return "Note: an earlier program was cut off: " + r.describeLoss(), true
 		case n.Cancelled && running:
 			if time.Now().After(patience) || ctx.Err() != nil {
 				return "", false
 			}
-		case r.Writes == "":
+		case r.Writes == "" && !resumed:
 			return "", !running
 		case n.Cancelled:
 			return "Note: an earlier program was cancelled.\n" + r.Writes, true

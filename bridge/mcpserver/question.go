@@ -13,8 +13,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/codemode/codemode/bridge/mcpclient"
 )
 
 const (
@@ -67,12 +65,12 @@ func checkElicitation(client *mcp.ClientCapabilities, params *mcp.ElicitParams) 
 }
 
 // ask leaves a question for whichever request follows the job, and waits for the answer.
-func (j *job) ask(ctx context.Context, params *mcp.ElicitParams) (*mcp.ElicitResult, error) {
+func (j *job) ask(ctx context.Context, key string, params *mcp.ElicitParams) (*mcp.ElicitResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, questionTimeout)
 	defer cancel()
 	q := &question{params: params, ctx: ctx, reply: make(chan answer, 1)}
 	j.mu.Lock()
-	q.key = j.unusedKey(cmp.Or(mcpclient.QuestionKey(ctx), "question"))
+	q.key = j.unusedKey(key)
 	j.questions = append(j.questions, q)
 	j.mu.Unlock()
 	defer j.closeQuestion(q)
@@ -99,13 +97,10 @@ func (j *job) signalQuestion() {
 // sent twice would settle a question that the user never saw.
 func (j *job) unusedKey(wanted string) string {
 	key := wanted
-	for n := len(j.keys); j.keys[key]; n++ {
+	for n := len(j.keys); slices.Contains(j.keys, key); n++ {
 		key = wanted + "-" + strconv.Itoa(n)
 	}
-	if j.keys == nil {
-		j.keys = map[string]bool{}
-	}
-	j.keys[key] = true
+	j.keys = append(j.keys, key)
 	return key
 }
 

@@ -1,20 +1,19 @@
 package mcpserver
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/codemode/codemode/bridge/internal/shared"
 	"github.com/codemode/codemode/runtime"
 )
 
 const (
-	// lease is how long a job whose gateway has gone silent is still taken to be running.
-	lease = 10 * time.Second
 	// glanceWait bounds a look at the store that a call can do without, so that a silent store holds none up for long.
 	glanceWait = 500 * time.Millisecond
 	// storePoll is how often a job and those who follow it from other gateways look for each other's news.
@@ -22,21 +21,25 @@ const (
 )
 
 // A record is a job as other gateways see it in the engine's store. Only the job's own gateway writes it,
-// and only once the job has outlived a request.
+// and only once the job has outlived a request. A paused run can get another owner when the lease has run out.
 type record struct {
 	Tool   string    `json:"tool"`
 	Source string    `json:"source,omitempty"`
 	Began  time.Time `json:"began"`
 	Calls  int       `json:"calls"`
 	Writes string    `json:"writes,omitempty"`
+	Owner  string    `json:"owner,omitempty"`
 
 	// A record has a result, or a lease and the open questions by key.
 	Result    json.RawMessage            `json:"result,omitempty"`
-	Lease     time.Time                  `json:"lease,omitzero"`
+	Lease     shared.Lease               `json:"lease,omitzero"`
 	Questions map[string]json.RawMessage `json:"questions,omitempty"`
+	// These are for whoever takes over.
+	Stop *stop    `json:"stop,omitempty"`
+	Keys []string `json:"keys,omitempty"`
 }
 
-func (r *record) lost() bool { return r.Result == nil && time.Now().After(r.Lease) }
+func (r *record) lost() bool { return r.Result == nil && !r.Lease.Held() }
 
 func (r *record) describeLoss() string {
 	text := "the gateway that ran it went silent, so its outcome is unknown. Writes may have happened: check them before you send it again."
@@ -57,44 +60,31 @@ type storedAnswer struct {
 	Error  string            `json:"error,omitempty"`
 }
 
-func recordKey(caller, id string) runtime.Key {
-	return runtime.Key{Caller: caller, Name: "mcp/job/" + id}
+func (g *Gateway) recordOf(j *job) shared.Entry[record] {
+	return entry[record](g.engine.Store(), j.caller, "job/"+j.id)
 }
-func inboxKey(caller, id string) runtime.Key {
-	return runtime.Key{Caller: caller, Name: "mcp/inbox/" + id}
-}
-
-// load leaves value as it is if there is no entry.
-func load(ctx context.Context, store runtime.Store, key runtime.Key, value any) (raw []byte, err error) {
-	if raw, err = store.Get(ctx, key); raw != nil && err == nil {
-		err = json.Unmarshal(raw, value)
-	}
-	return raw, err
+func (g *Gateway) inboxOf(j *job) shared.Entry[inbox] {
+	return entry[inbox](g.engine.Store(), j.caller, "inbox/"+j.id)
 }
 
-// update changes an entry as one atomic step, unless change returns false. It may call change more than once.
-func update[T any](ctx context.Context, store runtime.Store, key runtime.Key, change func(*T) bool) (changed bool, err error) {
-	for !changed && err == nil {
-		var value T
-		var old []byte
-		if old, err = load(ctx, store, key, &value); err != nil || !change(&value) {
-			return false, err
-		}
-		changed, err = store.Swap(ctx, key, old, []byte(encode(value)), keepFor)
-	}
-	return changed, err
+func entry[T any](store runtime.Store, caller, name string) shared.Entry[T] {
+	return shared.Entry[T]{Store: store, Key: runtime.Key{Caller: caller, Name: "mcp/" + name}, Life: keepFor}
 }
 
 func (j *job) record() record {
 	finished := j.finished() // first, since the writes are settled by then
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	r := record{Tool: j.tool, Source: j.source, Began: j.began, Calls: j.calls, Writes: runtime.DescribeWrites(j.writes)}
-	if finished {
+	r := record{Tool: j.tool, Source: j.source, Began: j.began, Calls: j.calls, Owner: j.owner}
+	r.Writes = strings.TrimSpace(j.earlierWrites + "\n" + runtime.DescribeWrites(j.writes))
+	switch {
+	case !finished:
+		r.Lease = shared.NewLease()
+	case !j.released.Load():
 		r.Result = []byte(encode(j.result))
 		return r
 	}
-	r.Lease, r.Questions = time.Now().Truncate(lease/4).Add(lease), map[string]json.RawMessage{}
+	r.Stop, r.Keys, r.Questions = j.stop, j.keys, map[string]json.RawMessage{}
 	for _, q := range j.questions {
 		r.Questions[q.key] = []byte(encode(q.params))
 	}
@@ -110,27 +100,37 @@ func (g *Gateway) share(j *job) error {
 		go g.keepInTouch(j)
 	}
 	err := g.save(j)
-	if err != nil {
+	if err != nil && !errors.Is(err, errTakenOver) {
 		g.options.Logger.Warn("a call is known to this gateway alone, as it could not be stored", "id", j.id, "error", err)
 	}
 	return err
 }
 
-// save does nothing if the store is up to date. A job whose result it has stored needs no place in memory.
+// save does nothing if the store is up to date. A job whose end it has stored needs no place in memory.
 func (g *Gateway) save(j *job) error {
 	j.saving.Lock()
 	defer j.saving.Unlock()
 	r := j.record()
-	encoded := []byte(encode(r))
-	if bytes.Equal(encoded, j.saved) {
+	encoded := encode(r)
+	if encoded == j.saved {
 		return nil
 	}
-	if err := g.engine.Store().Put(context.Background(), recordKey(j.caller, j.id), encoded, keepFor); err != nil {
+	ours, err := g.recordOf(j).Update(context.Background(), func(stored *record) bool {
+		ours := stored.Tool == "" || stored.Owner == j.owner
+		*stored = r
+		return ours
+	})
+	if err != nil {
 		return err
 	}
-	if j.saved = encoded; r.Result != nil {
+	if !ours || r.Lease.IsZero() {
 		g.jobs.drop(j)
 	}
+	if !ours {
+		j.cancel(errTakenOver)
+		return errTakenOver
+	}
+	j.saved = encoded
 	return nil
 }
 
@@ -150,8 +150,7 @@ func (g *Gateway) keepInTouch(j *job) {
 func (g *Gateway) readInbox(ctx context.Context, j *job) {
 	ctx, cancel := context.WithTimeout(ctx, glanceWait)
 	defer cancel()
-	var news inbox
-	_, _ = load(ctx, g.engine.Store(), inboxKey(j.caller, j.id), &news)
+	news, _, _ := g.inboxOf(j).Load(ctx)
 	if news.Cancel && !j.elsewhere {
 		j.cancel(errCancelled)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode/bridge/internal/expect"
+	"github.com/codemode/codemode/bridge/internal/shared"
 	"github.com/codemode/codemode/runtime"
 )
 
@@ -94,8 +95,8 @@ func TestCancellingAWaitStopsTheRunOnItsReplica(t *testing.T) {
 
 func TestASilentReplicasRunIsUnknown(t *testing.T) {
 	r := newRig(t, way{false, olderProtocol}, nil)
-	silent := record{Tool: executeName, Lease: time.Now().Add(2 * storePoll), Writes: "- pay(41)"}
-	expect.NoError(t, r.engine.Store().Put(t.Context(), recordKey("", "gone"), []byte(encode(silent)), time.Hour))
+	silent := record{Tool: executeName, Lease: shared.Lease{Time: time.Now().Add(2 * storePoll)}, Writes: "- pay(41)"}
+	expect.NoError(t, r.gateway.recordOf(&job{id: "gone"}).Put(t.Context(), silent))
 	r.connect(nil).call("execute", args{"wait": "gone"}).fails(`outcome is unknown.*pay\(41\)`)
 }
 
@@ -106,6 +107,7 @@ var errDown = errors.New("the store is down")
 
 func (downStore) Get(context.Context, runtime.Key) ([]byte, error)              { return nil, errDown }
 func (downStore) Put(context.Context, runtime.Key, []byte, time.Duration) error { return errDown }
+func (downStore) Sync(context.Context) error                                    { return errDown }
 func (downStore) Swap(context.Context, runtime.Key, []byte, []byte, time.Duration) (bool, error) {
 	return false, errDown
 }
