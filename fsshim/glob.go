@@ -15,8 +15,9 @@ import (
 // folders that a pattern can match in, and leaves out what exclude matches, with all below it.
 // exclude may be nil.
 func (v *View) Glob(ctx context.Context, dir string, pattern, exclude *Pattern) ([]Entry, error) {
-	abs, err := v.Abs(dir)
+	abs, err := v.abs(dir)
 	if err != nil {
+		explain(&err, "lstat", dir, "")
 		return nil, err
 	}
 	g := &globber{view: v, dir: abs, exclude: exclude, found: map[string]fs.FileMode{}}
@@ -108,7 +109,7 @@ func (g *globber) match(ctx context.Context, at Entry, parts []string) error {
 }
 
 func (g *globber) add(entry Entry) (err error) {
-	if g.found[entry.Path] = entry.Type; len(g.found) > MaxEntries {
+	if g.found[entry.Path] = entry.Type; len(g.found) > maxEntries {
 		err = errTooMany()
 		explain(&err, "scandir", g.dir, "")
 	}

@@ -36,7 +36,7 @@ func (v *View) entries(dir string, found []fs.DirEntry, readErr error) ([]Entry,
 	if readErr != nil && len(mounted) == 0 {
 		return nil, readErr
 	}
-	if len(found) > MaxEntries {
+	if len(found) > maxEntries {
 		return nil, errTooMany()
 	}
 	entries := make([]Entry, 0, len(found)+len(mounted))
@@ -53,18 +53,16 @@ func (v *View) entries(dir string, found []fs.DirEntry, readErr error) ([]Entry,
 }
 
 func errTooMany() *Error {
-	return refusal("EFBIG", "There are more than %d entries; ask for a smaller folder or a narrower pattern.", MaxEntries)
+	return refusal("EFBIG", "There are more than %d entries; ask for a smaller folder or a narrower pattern.", maxEntries)
 }
-
-// Visit is called by Walk for each entry. Until it returns, open opens the
-// entry, if that is a regular file. It may return fs.SkipDir to stay out of a folder.
-type Visit func(entry Entry, open func() (fs.File, error)) error
 
 // Walk visits everything under a folder, depth first and in the order of the
 // names. It follows no link but the folder's own, and goes on into inner mounts.
-func (v *View) Walk(ctx context.Context, name string, visit Visit) error {
-	abs, err := v.Abs(name)
+// Until visit returns, open opens the entry, if that is a regular file. visit may return fs.SkipDir to stay out of a folder.
+func (v *View) Walk(ctx context.Context, name string, visit func(entry Entry, open func() (fs.File, error)) error) error {
+	abs, err := v.abs(name)
 	if err != nil {
+		explain(&err, "lstat", name, "")
 		return err
 	}
 	return walker{v, name, visit}.walk(ctx, nil, abs, "")
@@ -73,7 +71,7 @@ func (v *View) Walk(ctx context.Context, name string, visit Visit) error {
 type walker struct {
 	view  *View
 	top   string
-	visit Visit
+	visit func(Entry, func() (fs.File, error)) error
 }
 
 // walk keeps each folder open while it is in it. os.Root opens every part of a
@@ -133,7 +131,7 @@ func (w walker) enter(parent folder, abs string) (folder, error) {
 func (v *View) ReadTree(ctx context.Context, name string) ([]Entry, error) {
 	var entries []Entry
 	err := v.Walk(ctx, name, func(entry Entry, _ func() (fs.File, error)) (err error) {
-		if entries = append(entries, entry); len(entries) > MaxEntries {
+		if entries = append(entries, entry); len(entries) > maxEntries {
 			err = errTooMany()
 			explain(&err, "scandir", name, "")
 		}

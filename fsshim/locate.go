@@ -22,14 +22,8 @@ type place struct {
 
 func (p place) path() string { return path.Join(p.guest, p.name) }
 
-// Abs returns the clean, absolute form of a path. A ".." goes where the system
+// abs returns the clean, absolute form of a path. A ".." goes where the system
 // would take it: to the parent of a link's target, and nowhere from a missing folder.
-func (v *View) Abs(name string) (abs string, err error) {
-	defer explain(&err, "lstat", name, "")
-	abs, err = v.abs(name)
-	return abs, err
-}
-
 func (v *View) abs(name string) (string, error) {
 	switch {
 	case name == "":

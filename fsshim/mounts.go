@@ -16,6 +16,7 @@ type Mounts struct {
 	workingDir string
 	scratchDir string
 	updating   sync.Mutex // held from an Update's read to its write
+	sweeping   sync.WaitGroup
 }
 
 type mountPoint struct {
@@ -25,7 +26,7 @@ type mountPoint struct {
 }
 
 // Open checks and opens mounts. The first is the working folder. With none, a
-// view has its scratch folder only.
+// view has its scratch folder only. Open also has the scratch folders removed that killed processes left behind.
 func Open(mounts []Mount) (*Mounts, error) {
 	m := &Mounts{workingDir: "/", scratchDir: "/tmp"}
 	for _, mount := range mounts {
@@ -46,6 +47,8 @@ func Open(mounts []Mount) (*Mounts, error) {
 			m.scratchDir += "_"
 		}
 	}
+	tmp := os.TempDir()
+	m.sweeping.Go(func() { sweepScratch(tmp) })
 	return m, nil
 }
 
@@ -77,6 +80,7 @@ func (m *Mounts) add(mount Mount) error {
 
 // Close closes the mounts. Close their views first.
 func (m *Mounts) Close() error {
+	m.sweeping.Wait()
 	var errs []error
 	for _, point := range m.points {
 		errs = append(errs, point.folder.Close())

@@ -86,29 +86,30 @@ func (v *View) Try(name string, write bool) (info Info, err error) {
 
 // The bits of Access, as in POSIX.
 const (
-	CanExecute = 1 << iota
-	CanWrite
-	CanRead
+	canExecute = 1 << iota
+	canWrite
+	canRead
 )
 
-// Access checks that a file exists, and that the program can do with it what the bits say.
+// Access checks that a file exists, and that the program can do with it what the bits say:
+// 4 to read, 2 to write and 1 to execute, as in POSIX.
 func (v *View) Access(name string, bits int) (err error) {
 	defer explain(&err, "access", name, "")
 	info, err := v.stat(name, true)
 	if err != nil {
 		return err
 	}
-	if bits&CanExecute != 0 && info.Mode&0o111 == 0 && !info.Mode.IsDir() {
+	if bits&canExecute != 0 && info.Mode&0o111 == 0 && !info.Mode.IsDir() {
 		return fs.ErrPermission
 	}
-	if bits&CanRead != 0 && info.Mode.IsRegular() {
+	if bits&canRead != 0 && info.Mode.IsRegular() {
 		file, _, err := v.open(name)
 		if err != nil {
 			return err
 		}
 		file.Close()
 	}
-	if bits&CanWrite == 0 {
+	if bits&canWrite == 0 {
 		return nil
 	}
 	return v.change(name, func(p target) error {

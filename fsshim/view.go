@@ -3,9 +3,7 @@ package fsshim
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io/fs"
-	"os"
 	"sync"
 )
 
@@ -14,8 +12,8 @@ const (
 	MaxFileSize = 64 << 20
 	// DefaultQuota is how many bytes a run may add to the mounts, and again to its scratch folder.
 	DefaultQuota = 1 << 30
-	// MaxEntries is the most paths that one listing or glob gives.
-	MaxEntries = 500_000
+	// maxEntries is the most paths that one listing or glob gives.
+	maxEntries = 500_000
 
 	// entryCost is what a file or folder counts for besides its content, so that empty ones are bounded too.
 	entryCost = 4 << 10
@@ -33,7 +31,7 @@ type View struct {
 	mountQuota, scratchQuota quota
 
 	scratchLock sync.Mutex
-	scratch     *mountPoint // nil until first use
+	scratch     *scratchFolder // nil until first use
 	closed      bool
 }
 
@@ -57,7 +55,7 @@ func (v *View) Close() error {
 	if scratch == nil {
 		return nil
 	}
-	return errors.Join(scratch.writable.Close(), os.RemoveAll(scratch.writable.Name()))
+	return scratch.remove()
 }
 
 func (v *View) openScratch() (*mountPoint, error) {
@@ -66,19 +64,13 @@ func (v *View) openScratch() (*mountPoint, error) {
 	if v.closed {
 		return nil, fs.ErrClosed
 	}
-	if v.scratch != nil {
-		return v.scratch, nil
+	if v.scratch == nil {
+		var err error
+		if v.scratch, err = makeScratch(v.scratchDir); err != nil {
+			return nil, refusal("EIO", "The host cannot make a scratch folder; the operator can set TMPDIR to a writable folder.")
+		}
 	}
-	dir, err := os.MkdirTemp("", privatePrefix)
-	if err != nil {
-		return nil, refusal("EIO", "The host cannot make a scratch folder; the operator can set TMPDIR to a writable folder.")
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, errors.Join(err, os.Remove(dir))
-	}
-	v.scratch = &mountPoint{guest: v.scratchDir, folder: hostFolder{root}, writable: root}
-	return v.scratch, nil
+	return &v.scratch.mountPoint, nil
 }
 
 // quota counts how much a run has added. What it removes or shortens makes room again.
