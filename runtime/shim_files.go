@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 	"strconv"
 	"time"
 
@@ -26,6 +27,7 @@ type fileRequest struct {
 	Recursive bool        `json:"recursive"`
 	Write     bool        `json:"write"`
 	Optional  bool        `json:"optional"`
+	Holding   bool        `json:"holding"`
 	Accessed  float64     `json:"atime"`
 	Modified  float64     `json:"mtime"`
 	Patterns  []string    `json:"patterns"`
@@ -38,6 +40,8 @@ type fileCall struct {
 	ctx   context.Context
 	files *fsshim.View
 	data  []byte
+	// asks says that each write outside the scratch folder needs approval.
+	asks bool
 }
 
 // fileOperation gives nil, a file's bytes, or a value to send as JSON.
@@ -88,7 +92,8 @@ func fileEffects() map[string]effect {
 
 func fileRead(operation fileOperation) effect {
 	return effect{run: withArgs(func(r *run, ctx context.Context, request fileRequest, data []byte) realm.Answer {
-		value, err := operation(fileCall{request, ctx, r.files, data})
+		asks, _ := r.engine.needsApproval(nil, true)
+		value, err := operation(fileCall{request, ctx, r.files, data, asks})
 		if err != nil {
 			return fileFailure(err)
 		}
@@ -110,7 +115,7 @@ func fileWrite(verb string, operation fileOperation) effect {
 		if wire.Unmarshal(raw.Args, &request) != nil {
 			return "" // and it is refused
 		}
-		path, inScratch := r.files.Describe(request.Path)
+		source, inScratch := r.files.Describe(request.Path)
 		dest, toScratch := r.files.Describe(request.Dest)
 		switch {
 		case verb == "copy" || verb == "rename" && inScratch:
@@ -118,12 +123,12 @@ func fileWrite(verb string, operation fileOperation) effect {
 				return "write " + dest
 			}
 		case verb == "rename":
-			return "rename " + path + " to " + dest
+			return "rename " + source + " to " + dest
 		case inScratch:
 		case request.Append:
-			return "append " + path
+			return "append " + source
 		default:
-			return verb + " " + path
+			return verb + " " + source
 		}
 		return ""
 	}
@@ -144,12 +149,26 @@ func fileFailure(err error) realm.Answer {
 func timeAt(seconds float64) time.Time { return time.UnixMicro(int64(seconds*1e6 + 0.5)) }
 
 // open tries a file as opening it would, and keeps nothing. With Optional, a missing file gives nil.
+// With Holding, the answer says whether to hold the writes back, so that one approval covers them.
 func (c fileCall) open() (any, error) {
 	info, err := c.files.Try(c.Path, c.Write)
-	if c.Optional && errors.Is(err, fs.ErrNotExist) {
+	inScratch := c.files.InScratch(c.Path)
+	hold := c.Holding && c.asks && !inScratch
+	switch missing := c.Optional && errors.Is(err, fs.ErrNotExist); {
+	case missing && !hold:
 		return nil, nil
+	case missing:
+		// The write that would report a missing folder comes much later.
+		if folder, _ := path.Split(c.Path); c.files.Access(folder+".", 0) == nil {
+			return map[string]bool{"missing": true, "hold": true}, nil
+		}
 	}
-	return map[string]any{"size": info.Size, "ino": strconv.FormatUint(info.Inode, 10), "scratch": c.files.InScratch(c.Path)}, err
+	return struct {
+		Inode   uint64 `json:"ino,string"`
+		Scratch bool   `json:"scratch"`
+		Size    int64  `json:"size"`
+		Hold    bool   `json:"hold,omitempty"`
+	}{info.Inode, inScratch, info.Size, hold}, err
 }
 
 func (c fileCall) list() (any, error) {

@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/codemode/codemode/bridge/filetools"
 	"github.com/codemode/codemode/bridge/webfetch"
@@ -63,6 +66,55 @@ func TestStreamReplacesAFileWholeOrNotAtAll(t *testing.T) {
 	wantValue(t, engine, start+`return fs.readFileSync("report", "utf8")`, `"new"`)
 	if entries := must(os.ReadDir(dir)); len(entries) != 1 {
 		t.Errorf("left behind: %v", entries)
+	}
+}
+
+func TestAStreamIsApprovedOnce(t *testing.T) {
+	dir := t.TempDir()
+	var asked []string
+	decision := runtime.Allow
+	engine := newEngine(t, runtime.Options{Mounts: workMount(dir), ApproveWrites: true,
+		Approver: func(_ context.Context, calls []runtime.Waiting) ([]runtime.Decision, error) {
+			asked = append(asked, calls[0].Tool+" "+gjson.GetBytes(calls[0].Args, "data").String())
+			return []runtime.Decision{decision}, nil
+		}})
+	const start = `const fs = require("fs");
+		async function fill(out) { for (const part of "abc") await new Promise(done => out.write(part, done)); return out }
+		const end = out => new Promise((done, fail) => out.on("error", fail).end(done));`
+	for _, test := range []struct{ program, value, asked, file, content string }{
+		{`await end(await fill(fs.createWriteStream("new")))`, "0", "write /work/new abc", "new", "abc"},
+		{`await end(await fill(fs.createWriteStream("old")))`, "0", "write /work/old abc", "old", "abc"},
+		{`await end(await fill(fs.createWriteStream("old", {flags: "a"})))`, "0", "append /work/old abc", "old", "beforeabc"},
+		{`await end(await fill(fs.createWriteStream("new", {flags: "wx"})))`, "0", "write /work/new ,write /work/new abc", "new", "abc"},
+		{`await fill(fs.createWriteStream("new"))`, "0", "write /work/new abc", "new", "abc"},
+		{`(await fill(fs.createWriteStream("old"))).destroy()`, "0", "", "old", "before"},
+		{`const out = await fill(fs.createWriteStream("new")), names = fs.readdirSync("."); await end(await fill(out)); return names`,
+			`["new","old"]`, "write /work/new abc,write /work/new abc", "new", "abcabc"},
+		{`const fd = fs.openSync("old", "w"); fs.writeSync(fd, "abc"); fs.writeSync(fd, "X", 1); fs.writeSync(fd, "d"); return fs.fstatSync(fd).size`,
+			"4", "write /work/old abc,write /work/old X,write /work/old d", "old", "aXcd"},
+		{`try { fs.openSync("nowhere/new", "w") } catch (e) { return e.code }`, `"ENOENT"`, "", "old", "before"},
+	} {
+		asked = nil
+		must(0, os.RemoveAll(filepath.Join(dir, "new")))
+		writeTree(t, dir, map[string]string{"old": "before"})
+		wantValue(t, engine, start+test.program+"; return 0", test.value)
+		if wantFile(t, dir, test.file, test.content); strings.Join(asked, ",") != test.asked {
+			t.Errorf("%s asked about %q, want %s", test.program, asked, test.asked)
+		}
+	}
+
+	decision = runtime.Refuse
+	for _, program := range []string{
+		`await end(await fill(fs.createWriteStream("old")))`,
+		`await fill(fs.createWriteStream("old"))`,
+		`const fd = fs.openSync("old", "w"); fs.writeSync(fd, "a"); try { fs.fsyncSync(fd) } catch {} fs.writeSync(fd, "b")`,
+	} {
+		asked = nil
+		result, err := engine.Run(t.Context(), start+program)
+		wantFailure(t, result, err, runtime.KindDenied, "refused")
+		if wantFile(t, dir, "old", "before"); len(asked) != 1 {
+			t.Errorf("%s asked about %q", program, asked)
+		}
 	}
 }
 

@@ -2,7 +2,7 @@
 (function (load, native) {
   const { wrongType, wrongValue, aborted, tmpdir } = load("common");
 
-  // The open files that are replacing another, by absolute path. See open_file.js.
+  // The open files whose writes have not reached them yet, by absolute path. See open_file.js.
   const drafts = new Map();
 
   function pathOf(value, name = "path") {
@@ -14,8 +14,15 @@
     }
     if (path.includes("\0")) throw wrongValue(name, path, "must be a string, Uint8Array, or URL without null bytes");
     // Whoever names a file expects to find what has been written to it.
-    if (drafts.size > 0) drafts.get(native.module("path").resolve(path))?.commit();
+    if (drafts.size > 0) commitAt(native.module("path").resolve(path));
     return path;
+  }
+
+  function commitAt(named) {
+    const inside = named === "/" ? named : `${named}/`;
+    for (const [path, file] of drafts) {
+      if (path === named || (file.unlisted && path.startsWith(inside))) file.commit();
+    }
   }
 
   function optionsOf(options) {

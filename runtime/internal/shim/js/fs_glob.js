@@ -12,7 +12,7 @@
   return function glob(pattern, options) {
     const { cwd: folder, exclude = [], withFileTypes } = optionsOf(options);
     const { basename, dirname, join } = native.module("path");
-    const start = folder === undefined ? cwd() : pathOf(folder, "options.cwd");
+    const start = pathOf(folder === undefined ? cwd() : folder, "options.cwd");
     const asks = typeof exclude === "function";
     const { paths, types } = native.ask("fs.glob", { path: start, patterns: listOf(pattern, "patterns"), exclude: asks ? [] : listOf(exclude, "options.exclude") });
 

@@ -5,29 +5,65 @@
   const files = new Map();
   let lastDescriptor = 2;
 
+  const resolve = path => native.module("path").resolve(path);
+
   const badDescriptor = syscall =>
     Object.assign(coded(Error, "EBADF", `EBADF: bad file descriptor, ${syscall}`), { errno: -9, syscall });
+
+  // A journal must have room for the write that waits for approval.
+  const MOST_HELD = 32 << 20;
 
   class OpenFile {
     #flags;
     #position = 0;
     #inode; // set for a file that others may replace while it is read
     #replacing; // while path is a draft: the file that it will replace
+    #held; // where each write needs approval: what has been written and not yet sent. See #hold.
+    unlisted = false; // it is held, and its folder does not show it yet
 
     constructor(path, flags, mode) {
       this.#flags = flagsOf(flags ?? "r");
       this.path = pathOf(path);
       this.fd = ++lastDescriptor;
-      const { write, create, exclusive, truncate } = this.#flags;
-      const found = !exclusive && native.ask("fs.open", { path: this.path, write, optional: create });
-      if (found && truncate && found.size > 0 && !found.scratch) {
+      const { read, write, create, exclusive, truncate, append } = this.#flags;
+      const creation = { path: this.path, exclusive, append: !truncate, mode: modeOf(mode, 0o666) };
+      const holding = (!read && (truncate || append)) || undefined;
+      if (exclusive) native.ask("fs.write", creation);
+      const found = native.ask("fs.open", { path: this.path, write: write && !exclusive, optional: create, holding });
+      if (found?.hold && !drafts.has(resolve(this.path))) {
+        this.#hold(!exclusive && (truncate || found.missing) ? creation : undefined, found.missing);
+      } else if (truncate && found?.size > 0 && !found.scratch) {
         this.#startDraft();
-      } else if (!found || truncate) {
-        native.ask("fs.write", { path: this.path, exclusive, append: !truncate, mode: modeOf(mode, 0o666) });
+      } else if (!exclusive && (!found || found.missing || truncate)) {
+        native.ask("fs.write", creation);
       } else if (!write && !found.scratch) {
         this.#inode = found.ino;
       }
       files.set(this.fd, this);
+    }
+
+    // A person is asked once about the whole content, and not about the opening and each chunk.
+    #hold(creation, isNew) {
+      this.#held = { creation, parts: [], size: 0 };
+      this.unlisted = isNew;
+      drafts.set(resolve(this.path), this);
+      native.lastTasks.push(() => this.commit());
+    }
+
+    #sendHeld() {
+      const held = this.#held;
+      if (!held || (held.size === 0 && !held.creation)) return;
+      const { creation, parts } = held;
+      Object.assign(held, { creation: undefined, parts: [], size: 0 });
+      this.unlisted = false;
+      try {
+        const data = Buffer.concat(parts);
+        if (creation) native.ask("fs.write", creation, data);
+        else this.#send(data, this.#position);
+        this.#position += data.length;
+      } catch (error) {
+        throw (held.failure = error); // What follows must not be written as if this had been.
+      }
     }
 
     // The old content stays until the new is whole: until then, writes go to a draft in the scratch folder.
@@ -35,7 +71,7 @@
       this.#replacing = this.path;
       this.path = `${tmpdir()}/.draft-${this.fd}`;
       native.ask("fs.write", { path: this.path });
-      drafts.set(native.module("path").resolve(this.#replacing), this);
+      drafts.set(resolve(this.#replacing), this);
       native.lastTasks.push(() => this.commit());
     }
 
@@ -43,11 +79,12 @@
       const draft = this.path;
       this.path = this.#replacing;
       this.#replacing = undefined;
-      drafts.delete(native.module("path").resolve(this.path));
+      drafts.delete(resolve(this.path));
       return draft;
     }
 
     commit() {
+      this.#sendHeld();
       if (!this.#replacing) return;
       const draft = this.#endDraft();
       native.ask("fs.copy", transfer(draft, this.path));
@@ -57,30 +94,44 @@
     // With discard, a file that was being replaced stays as it was.
     close(discard) {
       files.delete(this.fd);
+      if (this.#held) drafts.delete(resolve(this.path));
+      if (discard && this.#held?.creation?.append === false) this.#held = undefined;
       if (discard && this.#replacing) native.ask("fs.remove", { path: this.#endDraft() });
       this.commit();
     }
 
     read(length, position) {
       if (!this.#flags.read) throw badDescriptor("read");
-      const data = native.read("fs.readAt", { path: this.path, offset: position ?? this.#position, length, inode: this.#inode });
+      const data = native.read("fs.readAt", { path: pathOf(this.path), offset: position ?? this.#position, length, inode: this.#inode });
       if (position === undefined) this.#position += data.length;
       return data;
     }
 
     readRest(encoding) {
       if (!this.#flags.read) throw badDescriptor("read");
-      const data = native.read("fs.read", { path: this.path }).subarray(this.#position);
+      const data = native.read("fs.read", { path: pathOf(this.path) }).subarray(this.#position);
       this.#position += data.length;
       return encoding ? data.toString(encoding) : data;
     }
 
     write(data, position) {
       if (!this.#flags.write) throw badDescriptor("write");
-      if (this.#flags.append) native.ask("fs.write", { path: this.path, append: true }, data);
-      else native.ask("fs.writeAt", { path: this.path, offset: position ?? this.#position }, data);
+      const held = this.#held;
+      if (held?.failure) throw held.failure;
+      if (held && position === undefined) {
+        held.parts.push(Buffer.from(data));
+        if ((held.size += data.length) >= MOST_HELD) this.#sendHeld();
+        return data.length;
+      }
+      pathOf(this.path); // What is held for this file goes first.
+      this.#send(data, position ?? this.#position);
       if (position === undefined) this.#position += data.length;
       return data.length;
+    }
+
+    #send(data, offset) {
+      if (this.#flags.append) native.ask("fs.write", { path: this.path, append: true }, data);
+      else native.ask("fs.writeAt", { path: this.path, offset }, data);
     }
   }
 
@@ -120,8 +171,8 @@
       return fileOf(fd, "write").write(toBuffer(data, args[1]), positionOf(args[0]));
     },
     writev: (fd, buffers, position) => operations.write(fd, Buffer.concat(buffers.map(each => toBuffer(each))), { position }),
-    fstat: (fd, options) => new (load("fs_stats").Stats)(native.ask("fs.stat", { path: fileOf(fd, "fstat").path }), options?.bigint),
-    ftruncate: (fd, length = 0) => native.ask("fs.truncate", { path: fileOf(fd, "ftruncate").path, length: checkCount(length, "len") }),
+    fstat: (fd, options) => new (load("fs_stats").Stats)(native.ask("fs.stat", { path: pathOf(fileOf(fd, "fstat").path) }), options?.bigint),
+    ftruncate: (fd, length = 0) => native.ask("fs.truncate", { path: pathOf(fileOf(fd, "ftruncate").path), length: checkCount(length, "len") }),
     fsync: fd => fileOf(fd, "fsync").commit(),
     fdatasync: fd => fileOf(fd, "fdatasync").commit(),
   };
