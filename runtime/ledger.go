@@ -41,6 +41,8 @@ type ledger struct {
 	begun   bool
 	scratch []byte
 	pauses  int
+	// syncDue outlasts a sync that fails, whose entry may hold the intent of another goroutine's write.
+	syncDue bool
 }
 
 // entry holds what has changed since the one before, and exactly one of the three states.
@@ -71,18 +73,11 @@ func (l *ledger) key(id string, index int) Key {
 	return Key{Caller: l.caller, Name: fmt.Sprintf("journal/%s/%d", id, index)}
 }
 
-// save adds an entry, and waits until it would survive a power failure.
+// save adds an entry with a state and what is new in the history. If files is not nil, the scratch folder goes with it.
+//
+// It waits for the disk only where something is about to rest on the entry: a write, or the caller. Without the other
+// entries a run would be taken over sooner, or report a write as unknown, and never make one again.
 func (l *ledger) save(ctx context.Context, h *history, files *fsshim.View, next entry) error {
-	if err := l.add(ctx, h, files, next); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
-	defer cancel()
-	return l.store.Sync(ctx)
-}
-
-// add adds an entry with a state and what is new in the history. If files is not nil, the scratch folder goes with it.
-func (l *ledger) add(ctx context.Context, h *history, files *fsshim.View, next entry) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if files != nil {
@@ -120,9 +115,13 @@ func (l *ledger) add(ctx context.Context, h *history, files *fsshim.View, next e
 	}
 	l.entries, l.begun = l.entries+1, true
 	for _, step := range next.Steps {
-		l.saved[step.ID] = true
+		l.saved[step.ID], l.syncDue = true, l.syncDue || step.Unknown
 	}
-	return nil
+	if l.syncDue = l.syncDue || next.Lease.IsZero(); l.syncDue {
+		err = l.store.Sync(ctx)
+		l.syncDue = err != nil
+	}
+	return err
 }
 
 func (h *history) takeChanges(into *entry) {

@@ -106,8 +106,7 @@ func (e *Engine) Resume(ctx context.Context, id string, answers []Answer, option
 				return nil, err
 			}
 		}
-		// The claim gets to the disk with the next entry, which comes before any write and before the outcome.
-		if err = s.add(j.ctx, s.history, nil, entry{Lease: time.Now().Add(lease)}); errors.Is(err, errTakenOver) {
+		if err = s.save(j.ctx, s.history, nil, entry{Lease: time.Now().Add(lease)}); errors.Is(err, errTakenOver) {
 			return e.Resume(ctx, id, answers, options...) // This history now holds answers that lost.
 		} else if err != nil {
 			return nil, fmt.Errorf("claiming the run: %w", err)
@@ -121,7 +120,8 @@ func (e *Engine) Resume(ctx context.Context, id string, answers []Answer, option
 // takeOver readies a job that has just been read from the store.
 func (j *job) takeOver(scratch []byte) *RunError {
 	if !j.history.resumable() {
-		return failf(KindLimit, "the run was cut off, and was too large to be resumed")
+		return failf(KindLimit, "the run cannot go on: its journal, with the results of its calls, is past the limit of %s", formatBytes(maxJournal)).
+			advise("Ask for less, or split the work into several programs.")
 	}
 	for _, step := range j.history.snapshot() {
 		if step.Unknown && step.Answer == nil {
@@ -203,9 +203,6 @@ func (h *history) settle(calls []Waiting, answers []Answer, why string) error {
 			step.Answer, step.End = stepAnswer(given), h.elapsed
 		})
 	}
-	if !h.resumable() {
-		return fmt.Errorf("with these answers the run's journal passes the limit of %s", formatBytes(maxJournal))
-	}
 	return nil
 }
 
@@ -224,7 +221,10 @@ func (j *job) ask(waiting []Waiting) (asked bool, err error) {
 	for i, call := range calls {
 		answers[i] = Answer{Call: call.ID, Decision: decisions[i]}
 	}
-	return true, j.history.settle(calls, answers, why)
+	if err = j.history.settle(calls, answers, why); err == nil && !j.history.resumable() {
+		err = fmt.Errorf("it passed the limit of %s", formatBytes(maxJournal))
+	}
+	return true, err
 }
 
 // decide gives a decision for each call, whatever the approver does, and the reason for refusals.

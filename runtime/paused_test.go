@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"encoding/json"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -32,4 +33,26 @@ func TestResumeOfAVersion1Store(t *testing.T) {
 		t.Fatalf("got %+v, %v, want %s", result, err, want)
 	}
 	w.want(t, `{"second":true}`)
+}
+
+func TestAnswersPastTheJournalsSizeFailTheRun(t *testing.T) {
+	engine := newEngine(t, runtime.Options{Tools: []runtime.Tool{{Name: "ask", Deferred: true}}})
+	_, err := engine.Run(t.Context(), `return (await Promise.all([tools.ask(), tools.ask(), tools.ask()])).length`)
+	pause, large := wantPause(t, err, 3), strings.Repeat("x", 33<<20)
+	var answers []runtime.Answer
+	for _, call := range pause.Calls {
+		answers = append(answers, runtime.Answer{Call: call.ID, Reply: runtime.Reply{Text: large}})
+	}
+	result, err := engine.Resume(t.Context(), pause.ID, answers)
+	wantFailure(t, result, err, runtime.KindLimit, "past the limit of 64 MiB", "Ask for less")
+}
+
+func TestARefusalGivesItsReason(t *testing.T) {
+	var w world
+	engine := newEngine(t, runtime.Options{Tools: []runtime.Tool{guarded(writer("write", w.write))}})
+	_, err := engine.Run(t.Context(), `await tools.write({})`, runtime.WithPauseForApproval())
+	pause := wantPause(t, err, 1)
+	result, err := engine.Resume(t.Context(), pause.ID, []runtime.Answer{{Call: pause.Calls[0].ID, Error: "nobody answered"}})
+	wantFailure(t, result, err, runtime.KindDenied, "was not called: nobody answered")
+	w.want(t)
 }

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/redisstore"
 	"github.com/codemode/codemode/runtime"
 	"github.com/codemode/codemode/runtime/storetest"
@@ -44,16 +45,16 @@ func TestTLS(t *testing.T) {
 	lender := httptest.NewTLSServer(http.NotFoundHandler()) // for its certificate, which names 127.0.0.1
 	lender.Close()
 	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
-	must(t, err)
+	expect.NoError(t, err)
 	file, roots := filepath.Join(t.TempDir(), "server.pem"), x509.NewCertPool()
 	roots.AddCert(lender.Certificate())
-	must(t, os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
+	expect.NoError(t, os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
 		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw})...), 0o600))
 	address := daemon.FreeAddress(t)
 	_, port, _ := net.SplitHostPort(address)
 	daemon.Valkey(t, address, "--port", "0", "--tls-port", port, "--tls-cert-file", file, "--tls-key-file", file, "--tls-auth-clients", "no")
 
-	must(t, open(t, "rediss://"+address, &redisstore.Options{TLS: &tls.Config{RootCAs: roots}}).Ping(t.Context()))
+	expect.NoError(t, open(t, "rediss://"+address, &redisstore.Options{TLS: &tls.Config{RootCAs: roots}}).Ping(t.Context()))
 	wantError(t, open(t, "rediss://:sesame@"+address, nil).Ping(t.Context()), "certificate")
 }
 
@@ -82,18 +83,18 @@ func TestAServerThatEvictsIsRefused(t *testing.T) {
 func TestRunsGoOnWhileTheServerIsDown(t *testing.T) {
 	address := daemon.FreeAddress(t)
 	engine, err := runtime.New(&runtime.Options{Store: open(t, "redis://"+address, nil)})
-	must(t, err)
+	expect.NoError(t, err)
 	defer engine.Close()
 	const keeps = `store("n", 1); return load("n")`
 	for range 2 {
 		_, err = engine.Run(t.Context(), keeps)
 		wantError(t, err, "the store at "+address+" is unavailable")
 		_, err = engine.Run(t.Context(), "return 1")
-		must(t, err)
+		expect.NoError(t, err)
 
 		kill := daemon.Valkey(t, address)
 		_, err = engine.Run(t.Context(), keeps)
-		must(t, err)
+		expect.NoError(t, err)
 		kill()
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/redisstore"
 	"github.com/codemode/codemode/runtime"
 )
@@ -12,16 +13,9 @@ import (
 func open(t *testing.T, address string, options *redisstore.Options) *redisstore.Store {
 	t.Helper()
 	store, err := redisstore.Open(address, options)
-	must(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(func() { _ = store.Close() })
 	return store
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func wantError(t *testing.T, err error, words string) {
@@ -43,7 +37,7 @@ func TestAMalformedAddressIsNotQuoted(t *testing.T) {
 
 func TestASilentServerIsGivenUp(t *testing.T) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	expect.NoError(t, err)
 	defer listener.Close()
 	_, err = open(t, "redis://:sesame@"+listener.Addr().String(), nil).Get(t.Context(), runtime.Key{Name: "a"})
 	wantError(t, err, "did not answer in time")

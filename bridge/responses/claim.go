@@ -1,12 +1,15 @@
 package responses
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/codemode/codemode/bridge/internal/shared"
@@ -103,11 +106,12 @@ func (x *exchange) claimRequest(ctx context.Context, key string, body model.JSON
 }
 
 func (p *program) digestOfAnswers() string {
-	answers := model.Fields{}
-	for _, answer := range p.answers {
-		answers[fmt.Sprint(answer.Call)] = []string{string(answer.Reply.Value), answer.Reply.Text, answer.Error}
+	hash := sha256.New()
+	for _, answer := range slices.SortedFunc(slices.Values(p.answers), func(a, b runtime.Answer) int { return cmp.Compare(a.Call, b.Call) }) {
+		value, text := []byte(answer.Reply.Value), answer.Reply.Text
+		fmt.Fprintf(hash, "%d %q %d %d:%s%s", answer.Call, answer.Error, len(value), len(text), value, text)
 	}
-	return digest(answers)
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // acquire returns the record as it found it, once that holds a response or the claim is ours.

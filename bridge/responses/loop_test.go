@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"regexp"
 	"strings"
@@ -212,4 +213,40 @@ func TestFieldsAreTranslated(t *testing.T) {
 			expect.Equal(t, response.Str("x_region")+" "+response.Str("output.3.phase"), "here final_answer")
 		}
 	})
+}
+
+func TestRetryAfterIsObeyed(t *testing.T) {
+	var waits []time.Duration
+	r := (&rig{
+		script:  turns(Turn{Status: 429, Header: http.Header{"Retry-After": {"0.25"}}}),
+		options: responses.Options{OnRetry: func(_ error, wait time.Duration) { waits = append(waits, wait) }},
+	}).start(t)
+	_, err := r.respond("return 1", nil)
+	expect.NoError(t, err)
+	expect.Equal(t, fmt.Sprint(waits), "[250ms]")
+}
+
+func TestRequestsFromGoAreChecked(t *testing.T) {
+	r := (&rig{}).start(t)
+	for param, change := range map[string]func(*responses.Request){
+		"input[1]":    func(request *responses.Request) { request.Input = append(request.Input, nil) },
+		"tools[0]":    func(request *responses.Request) { request.Tools = []json.RawMessage{[]byte(`{"type":`)} },
+		"tool_choice": func(request *responses.Request) { request.ToolChoice = []byte("auto") },
+		"temperature": func(request *responses.Request) { request.Fields = map[string]any{"temperature": math.NaN()} },
+		"store":       func(request *responses.Request) { request.Fields = map[string]any{"store": true} },
+	} {
+		_, err := r.respond("return 1", change)
+		if refusal, ok := errors.AsType[*responses.Error](err); !ok || refusal.Param != param {
+			t.Errorf("got %v, want a refusal of %s", err, param)
+		}
+	}
+
+	response, err := r.respond("return 1", func(request *responses.Request) {
+		request.Tools, request.ToolChoice = []json.RawMessage{[]byte("\n " + ask)}, []byte(` "auto" `)
+		request.Fields = map[string]any{"temperature": 0.5}
+	})
+	expect.NoError(t, err)
+	expect.Equal(t, response.Text(), "It gave: 1")
+	sent := JSON(r.model.Take()[0].Body)
+	expect.Equal(t, sent.Get("tools.0")+sent.Get("temperature"), `{"name":"ask","type":"function"}0.5`)
 }

@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -86,25 +85,12 @@ func New(options Options) (*Client, error) {
 	}
 	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/"+path)
 
-	c.key = strings.TrimSpace(cmp.Or(options.Key, os.Getenv(vendor+"_API_KEY")))
-	keyHeader, scheme := "Authorization", "Bearer "
 	if options.API == Anthropic {
 		base.Path = strings.TrimSuffix(base.Path, "/v1")
 		c.header.Set("Anthropic-Version", "2023-06-01")
-		if c.key != "" {
-			keyHeader, scheme = "X-Api-Key", ""
-		} else {
-			c.key = strings.TrimSpace(os.Getenv("ANTHROPIC_AUTH_TOKEN"))
-		}
 	}
-	if c.address = base.JoinPath(path); c.key != "" {
-		c.header.Set(keyHeader, scheme+c.key)
-	}
-	if c.key == "" {
-		c.keyAdvice = " (" + vendor + "_API_KEY is not set)"
-	} else if options.Key == "" {
-		c.keyAdvice = " (check " + vendor + "_API_KEY)"
-	}
+	c.address = base.JoinPath(path)
+	c.setKey(options, vendor+"_API_KEY")
 	c.pathAdvice = "check the base URL and --api"
 	if options.API != Anthropic && !strings.HasSuffix(base.Path, "/v1") {
 		c.pathAdvice = "most base URLs end in /v1"
@@ -118,6 +104,25 @@ func New(options Options) (*Client, error) {
 		}
 	}
 	return c, nil
+}
+
+func (c *Client) setKey(options Options, variable string) {
+	const tokenVariable = "ANTHROPIC_AUTH_TOKEN"
+	header, scheme := "Authorization", "Bearer "
+	switch c.key = strings.TrimSpace(cmp.Or(options.Key, os.Getenv(variable))); {
+	case options.API != Anthropic:
+	case c.key == "" && os.Getenv(tokenVariable) != "":
+		variable, c.key = tokenVariable, strings.TrimSpace(os.Getenv(tokenVariable))
+	default:
+		header, scheme = "X-Api-Key", ""
+	}
+	if c.key == "" {
+		c.keyAdvice = " (" + variable + " is not set)"
+		return
+	}
+	if c.header.Set(header, scheme+c.key); options.Key == "" {
+		c.keyAdvice = " (check " + variable + ")"
+	}
 }
 
 // Check returns the *[Error] with which Send would refuse a request without sending it.
@@ -220,75 +225,4 @@ func (c *Client) try(ctx context.Context, request *Request, body JSON, emit func
 	silence.Reset(50 * time.Millisecond) // The connection serves the next request only if its body is read to the end.
 	_, _ = io.CopyN(io.Discard, answer.Body, maxErrorBytes)
 	return reply, nil
-}
-
-func broken(cause error) *Error {
-	return &Error{Status: http.StatusBadGateway, Type: "server_error", Temporary: true, Message: fmt.Sprintf("the model gave no whole answer: %v", cause)}
-}
-
-// refusal reads an answer that is not a stream.
-func (c *Client) refusal(answer *http.Response) *Error {
-	text, _ := io.ReadAll(io.LimitReader(answer.Body, maxErrorBytes))
-	body, _ := Parse(text)
-	status := answer.StatusCode
-	err := describe(cmp.Or(body.Get("error"), body))
-	aboutModel := strings.Contains(strings.ToLower(err.Code+err.Message), "model")
-	err.Status, err.RetryAfter = status, retryAfter(answer.Header)
-	err.Message = fmt.Sprintf("the model's server answered %s: %s", answer.Status, cmp.Or(err.Message, fmt.Sprintf("%.200q", strings.TrimSpace(string(text)))))
-	switch advice := answer.Header.Get("X-Should-Retry"); {
-	case advice != "":
-		err.Temporary = advice == "true"
-	case err.Code != "insufficient_quota":
-		err.Temporary = status == http.StatusRequestTimeout || status == http.StatusConflict ||
-			status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
-	}
-	if status < http.StatusBadRequest {
-		err.Status = http.StatusBadGateway
-	}
-	switch {
-	case status == http.StatusUnauthorized:
-		err.Message += c.keyAdvice
-	case status < http.StatusBadRequest, status == http.StatusMethodNotAllowed, status == http.StatusNotFound && !aboutModel:
-		err.Message += fmt.Sprintf(" (expected an event stream at /%s: %s)", strings.TrimPrefix(c.address.Path, "/"), c.pathAdvice)
-	}
-	return err
-}
-
-// describe reads an error object of any of the APIs.
-func describe(object JSON) *Error {
-	return &Error{Type: object.Str("type"), Code: object.Str("code"), Param: object.Str("param"), Message: object.Str("") + object.Str("message")}
-}
-
-// failedStream reads an error that came inside a stream.
-func failedStream(object JSON) *Error {
-	err := describe(object)
-	err.Status, err.Message = http.StatusBadGateway, "the model failed: "+cmp.Or(err.Message, string(object))
-	switch cmp.Or(err.Code, err.Type) {
-	case "server_error", "api_error", "overloaded_error", "rate_limit_exceeded", "rate_limit_error":
-		err.Temporary = true
-	case "context_length_exceeded", "invalid_prompt", "invalid_request_error":
-		err.Status, err.Type = http.StatusBadRequest, "invalid_request_error"
-	}
-	return err
-}
-
-func retryAfter(header http.Header) time.Duration {
-	const day = 24 * 60 * 60
-	seconds, err := strconv.ParseFloat(header.Get("Retry-After"), 64)
-	if millis, millisErr := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); millisErr == nil {
-		seconds = millis / 1000
-	} else if date, dateErr := http.ParseTime(header.Get("Retry-After")); dateErr == nil {
-		seconds = time.Until(date).Seconds()
-	} else if err != nil {
-		return 0
-	}
-	return max(time.Duration(min(seconds, day)*float64(time.Second)), time.Millisecond)
-}
-
-// optional makes [Encode] leave an empty string out.
-func optional(text string) any {
-	if text == "" {
-		return nil
-	}
-	return text
 }

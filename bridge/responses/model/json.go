@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -24,13 +25,21 @@ const Null JSON = "null"
 
 // Parse checks that data is one JSON value without repeated names, and returns it compact.
 func Parse(data []byte) (JSON, error) {
-	compact, err := jsontext.AppendFormat(nil, data, jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(true))
+	compact, err := jsontext.AppendFormat(make([]byte, 0, len(data)), data, jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(true))
 	return JSON(compact), err
 }
 
 // Encode writes a value that is made of Fields, JSON, strings, numbers, booleans and slices of those.
 // Equal values give equal bytes, which a model's cache depends on.
-func Encode(value any) JSON { return JSON(appendValue(nil, value)) }
+func Encode(value any) JSON {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = appendValue((*buffer)[:0], value)
+	return JSON(*buffer)
+}
+
+// buffers spare a long conversation the copies of a slice that grows.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func appendValue(text []byte, value any) []byte {
 	switch value := value.(type) {
@@ -159,3 +168,11 @@ func (j JSON) IsList() bool { return j.opensWith('[') }
 func (j JSON) IsString() bool { return j.opensWith('"') }
 
 func (j JSON) opensWith(first byte) bool { return len(j) > 0 && j[0] == first }
+
+// optional makes [Encode] leave an empty string out.
+func optional(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}

@@ -5,10 +5,7 @@ package model
 
 import (
 	"crypto/rand"
-	"fmt"
-	"net/http"
 	"strings"
-	"time"
 )
 
 // API is a protocol that models speak.
@@ -74,32 +71,6 @@ func parseUsage(usage JSON, input, output string) Usage {
 		Output:     usage.Int(output),
 		Reasoning:  usage.Int(output + "_details.reasoning_tokens"),
 	}
-}
-
-// Error is a refused or failed request, with the parts of OpenAI's error object.
-type Error struct {
-	// Status is the HTTP status that fits.
-	Status            int
-	Type, Code, Param string
-	Message           string
-	// RetryAfter is how long the server asked to be left alone, or 0.
-	RetryAfter time.Duration
-	// Temporary says that the same request may succeed later.
-	Temporary bool
-}
-
-func (e *Error) Error() string { return e.Message }
-
-// Invalid returns the refusal of a request because of the field param.
-func Invalid(param, format string, args ...any) *Error {
-	return &Error{Status: http.StatusBadRequest, Type: "invalid_request_error", Param: param, Message: fmt.Sprintf(format, args...)}
-}
-
-// Unsupported returns the refusal of a field that cannot be honoured.
-func Unsupported(param, why string) *Error {
-	err := Invalid(param, "%s is not supported: %s", param, why)
-	err.Code = "unsupported_parameter"
-	return err
 }
 
 // User returns a user's message.

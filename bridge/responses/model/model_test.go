@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/responses/model"
 )
 
@@ -93,6 +94,59 @@ func TestBrokenStreams(t *testing.T) {
 		client, _ := canned(t, test.api, test.event)
 		if _, err := client.Send(t.Context(), &model.Request{Model: "m"}, nil); !strings.Contains(fmt.Sprint(err), test.want) {
 			t.Errorf("%s: got %v, want %q", test.event, err, test.want)
+		}
+	}
+}
+
+func TestKeysComeFromTheUsualVariables(t *testing.T) {
+	var got http.Header
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		got = r.Header
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	defer server.Close()
+	for _, test := range []struct {
+		api                            model.API
+		variable, header, want, advice string
+	}{
+		{model.Responses, "OPENAI_API_KEY", "Authorization", "Bearer sesame", "check OPENAI_API_KEY"},
+		{model.Chat, "OPENAI_API_KEY", "Authorization", "Bearer sesame", "check OPENAI_API_KEY"},
+		{model.Chat, "ANTHROPIC_API_KEY", "Authorization", "", "OPENAI_API_KEY is not set"},
+		{model.Anthropic, "ANTHROPIC_API_KEY", "X-Api-Key", "sesame", "check ANTHROPIC_API_KEY"},
+		{model.Anthropic, "ANTHROPIC_AUTH_TOKEN", "Authorization", "Bearer sesame", "check ANTHROPIC_AUTH_TOKEN"},
+		{model.Anthropic, "OPENAI_API_KEY", "Authorization", "", "ANTHROPIC_API_KEY is not set"},
+	} {
+		for _, name := range []string{"OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"} {
+			t.Setenv(name, "")
+		}
+		t.Setenv(test.variable, " sesame\r\n")
+		client := expect.Must(model.New(model.Options{API: test.api, BaseURL: server.URL}))
+		if _, err := client.Send(t.Context(), &model.Request{}, nil); got.Get(test.header) != test.want || !strings.Contains(fmt.Sprint(err), test.advice) {
+			t.Errorf("%+v: sent %q, and got %v", test, got.Get(test.header), err)
+		}
+	}
+}
+
+func TestAWrongAddressGetsAdvice(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/v1/chat/completions" {
+			http.Error(w, `{"error":{"message":"model \"nope\" not found"}}`, http.StatusNotFound)
+		} else {
+			http.NotFound(w, r)
+		}
+	}))
+	defer server.Close()
+	for _, test := range []struct {
+		api       model.API
+		path, end string
+	}{
+		{model.Responses, "/v1", "at /v1/responses: a server that has only Chat Completions needs --api chat)"},
+		{model.Chat, "", "at /chat/completions: most base URLs end in /v1)"},
+		{model.Chat, "/v1", `model "nope" not found`},
+	} {
+		client := expect.Must(model.New(model.Options{API: test.api, BaseURL: server.URL + test.path, Key: "none"}))
+		if _, err := client.Send(t.Context(), &model.Request{}, nil); !strings.HasSuffix(fmt.Sprint(err), test.end) {
+			t.Errorf("got %v, want it to end in %q", err, test.end)
 		}
 	}
 }
