@@ -1,8 +1,11 @@
 package fast
 
 import (
+	"errors"
+	"flag"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,6 +27,12 @@ const (
 
 // run returns a program's value, or the name of what it threw.
 func run(t testing.TB, with setup, code string, globals map[string]any) string {
+	t.Helper()
+	answer, _ := runShortcuts(t, with, code, globals)
+	return answer
+}
+
+func runShortcuts(t testing.TB, with setup, code string, globals map[string]any) (string, *Shortcuts) {
 	t.Helper()
 	libraries := []*realm.Library{Library, ecma.Library}
 	if with == plain {
@@ -52,8 +61,11 @@ func run(t testing.TB, with setup, code string, globals map[string]any) string {
 	realm.Must(err)
 	call, _ := goja.AssertFunction(main)
 	value, err := call(nil)
+	if errors.As(err, new(*goja.StackOverflowError)) {
+		return "threw RangeError", shortcuts
+	}
 	realm.Must(err)
-	return value.String()
+	return value.String(), shortcuts
 }
 
 func agree(t *testing.T, reference setup, code string, globals map[string]any) (answer string) {
@@ -65,65 +77,86 @@ func agree(t *testing.T, reference setup, code string, globals map[string]any) (
 	return answer
 }
 
-const programs = 1000
+var (
+	programs = flag.Int("programs", 600, "how many programs each random test runs")
+	seed     = flag.Uint64("seed", 5, "the seed of the random tests")
+)
 
 type generator struct{ *rand.Rand }
 
 func (g generator) oneOf(choices ...string) string { return choices[g.IntN(len(choices))] }
 
+// helpers are functions that generated code calls.
+const helpers = `
+	const twice = x => x + x, orElse = (x, {k = 4} = {}, y = k) => x ?? y;
+	function size(x) { if (typeof x !== "object" || !x) return limit; let n = 0; for (const each of Array.isArray(x) ? x : Object.values(x)) n += size(each); return n }
+	function kind(x) { switch (typeof x) { case "string": if (!x) break; case "boolean": return 1; default: return 2; case "number": { const y = x; return y } } }
+	function tally(list) { const counts = {}; for (let i = 0; i < list.length; i++) { if (list[i] === 2) continue; counts[list[i]] = (counts[list[i]] ?? 0) + 1 } return counts }
+	function keysOf(o) { const keys = []; for (const key in o) { delete o.f; keys.push(key) } return keys }
+`
+
+// Each form has an expression for X and an operator for O, where those stand alone.
+var (
+	leaves = []string{"r.n", "r.n", "r.f", "r.s", "r.s", "r.u", "r.z", "r.mixed", "r.missing", "r.o.k", "r.list.length", "r.list[0]", "r.s.length", "r.u.length", "r.day",
+		"r.s[0]", "r.u[1]", "r[key]", "r.z?.k", "r.o?.deep?.er.est", "i", "limit", "0", "-0", "2.5", `""`, `"b"`, `"10"`, `"é🚀"`, "null", "undefined", "true"}
+	forms = []string{"(X O X)", "(X O X)", "(X O X)", "(X O X)", "(X O X)", "(X ? X : X)", "(!X)", "(- X)", "(+ X)", "(typeof X)", "(X, X)", "`<${X}é${X}>`", "[X, X]", "[...r.list, X]",
+		"({a: X, i, a: X, b: X})", "({...r, n: X})", "({...(X && r.o), 1: X})", "({[X]: X, b: X})", "(X in r)", "(r.o === r.o && r.list === X)",
+		"Math.max(X, X)", "Math.min(...r.list, X)", "Math.round(X)", "Math.floor(X)", "Math.abs(X)", "Number(X)", "String(X)", "Boolean(X)", "parseInt(X, 10)", "parseFloat(X)", "((X) ** 3)", "((X) ** 2)",
+		"JSON.stringify(X)", "JSON.stringify([r, X])", "JSON.parse(X)", "Array.isArray(X)", "Object.keys(r)", "Object.values({a: X, 0: X})", "Object.fromEntries(Object.entries(r).filter(([k, v = 1]) => k O X))",
+		"r.s.includes(X)", "r.u.trim().split(X)", "r.s.localeCompare(X)", "r.u.slice(X, X)", "r.u.substring(X)", "r.u.indexOf(X)", "r.s.lastIndexOf(X)", "r.s.replaceAll(X, X)", "r.u.toUpperCase()", "r.s.toUpperCase()",
+		"r.f.toFixed(1)", "Number(X).toFixed(r.o.k)", "/b|1/.test(X)", "r.s.replace(/[a-c]/g, X)", `r.u.match(/(\S)(z)?/)?.[1]`, `r.u.match(/[^ ]/g)`, `r.u.split(/(\s)|很/)`, `/(.)$/.exec(X)?.[1]`, `[...r.u.matchAll(/\s*(.?)/g)].map(m => m[1])`,
+		"r.list.join(X)", "r.list.includes(X)", "r.list.indexOf(X)", "r.list.at(X)", "r.list.slice(X)", "seen.has(X)", "names.get(X)",
+		"r.list.map(x => x O X)", "r.list.filter((x, i) => X).length", "r.list.reduce((s, x) => s O x, X)", "r.list.some(r => r O limit)", "r.list.flatMap(x => [x, [X]])", "r.list.filter(Boolean).map(twice)",
+		"r.list.toSorted(function (a, b) { return b - a })", "(X).k", "(X)?.length", "((X).length O 0)", "(X).trim()",
+		"(new Date(X) O new Date(r.n))", "(new Date(r.day) O X)", "new Date(X).getUTCDay()", "new Date(r.day).getMonth()", "new Date(r.day).getTime()",
+		"twice(X)", "orElse(X)", "orElse(X, r.o)", "size(r)", "kind(X)", "tally([X, X, 2])", "keysOf({...r})"}
+	operators = []string{"+", "-", "*", "/", "%", "<", "<=", ">", ">=", "===", "!==", "==", "!=", "&&", "||", "??", "&", "|", "^", "<<", ">>", ">>>"}
+	gaps      = regexp.MustCompile(`\b[XO]\b`)
+)
+
 // expression writes code that computes with a row r and its index i. Most of it works on every row.
 func (g generator) expression(depth int) string {
 	if depth == 0 {
-		return g.oneOf("r.n", "r.n", "r.f", "r.s", "r.s", "r.u", "r.z", "r.mixed", "r.missing", "r.o.k", "r.list.length", "r.list[0]", "r.s.length", "r.u.length",
-			"r.s[0]", "r[key]", "r.z?.k", "r.o?.deep?.er.est", "i", "limit", "0", "-0", "2.5", `""`, `"b"`, `"10"`, `"é🚀"`, "null", "undefined", "true")
+		return g.oneOf(leaves...)
 	}
-	form := g.oneOf("(X O X)", "(X O X)", "(X O X)", "(X ? X : X)", "(!X)", "(- X)", "(+ X)", "`<${X}é${X}>`", "[X, X]", "({a: X, i, a: X, b: X})", "({...r, n: X})",
-		"({...(X && r.o), 1: X})", "Math.max(X, X)", "Math.round(X)", "Number(X)", "String(X)", "((X) ** 3)", "r.s.includes(X)", "r.u.trim().split(X)", "r.s.localeCompare(X)",
-		"r.f.toFixed(1)", "/b|1/.test(X)", "r.s.replace(/[a-c]/g, X)", "r.u.match(/(\\S)/)?.[1]", "r.list.join(X)", "r.list.includes(X)", "seen.has(X)", "names.get(X)",
-		"r.list.map(x => x O X)", "r.list.filter((x, i) => X).length", "r.list.reduce((s, x) => s O x, X)", "r.list.some(r => r O limit)", "(X).k", "(X)?.length", "((X).length O 0)", "(X).trim()",
-		"(new Date(X) O new Date(r.n))", "new Date(X).getUTCDay()")
-	var code strings.Builder
-	for _, c := range form {
-		switch c {
-		case 'X':
-			code.WriteString(g.expression(g.IntN(depth)))
-		case 'O':
-			code.WriteString(g.oneOf("+", "-", "*", "/", "%", "<", "<=", ">", ">=", "===", "!==", "==", "!=", "&&", "||", "??"))
-		default:
-			code.WriteRune(c)
+	return gaps.ReplaceAllStringFunc(g.oneOf(forms...), func(gap string) string {
+		if gap == "O" {
+			return g.oneOf(operators...)
 		}
-	}
-	return code.String()
+		return g.expression(g.IntN(depth))
+	})
 }
 
 func (g generator) rows() string {
 	rows := make([]string, 12)
 	for i := range rows {
-		rows[i] = fmt.Sprintf(`{"n":%d,"f":%s,"s":"%s","u":"%s","z":null,"mixed":%s,"o":{"k":%d},"list":[%s]}`, g.IntN(9)-3, g.oneOf("0.5", "-2.25", "1e21", "7"),
-			g.oneOf("a", "b", "10", "9", "a rather long text in ASCII"), g.oneOf(" é ", "\uFFFF", "🚀", " 我是一个很长的字符串 🚀\u00a0"),
-			g.oneOf("1", `"1"`, "null", "false", `""`, "3", "4", "5", "9007199254740993", "[]"), g.IntN(3), g.oneOf("", "1,2", `3,"b",null`))
+		rows[i] = fmt.Sprintf(`{"n":%d,"f":%s,"s":"%s","u":"%s","z":null,"mixed":%s,"o":{"k":%d},"list":[%s],"day":"%s"}`, g.IntN(9)-3, g.oneOf("0.5", "-2.25", "1e21", "7", "-0.04", "1.005"),
+			g.oneOf("a", "b", "10", "9", "a rather long text in ASCII"), g.oneOf(" é ", "\uFFFF", "🚀", "很 b\\n很长", " 我是一个很长的字符串 🚀\u00a0"),
+			g.oneOf("1", `"1"`, "null", "false", `""`, "3", "4", "5", "9007199254740993", "[]"), g.IntN(3), g.oneOf("", "1,2", `3,"b",null`), g.oneOf("2026-03-01", "1969-12-31T23:59:59.5Z", "no day"))
 	}
 	return "[" + strings.Join(rows, ",") + "]"
 }
 
 func TestCallbacksGiveWhatGojaGives(t *testing.T) {
-	g := generator{rand.New(rand.NewPCG(5, 6))}
+	g := generator{rand.New(rand.NewPCG(*seed, 6))}
 	threw := 0
-	for range programs {
+	for range *programs {
 		body := g.expression(3)
 		call := g.oneOf(
 			"map((r, i) => %s)", "map((r, i) => %s)", "filter((r, i) => %s)", "find((r, i) => %s)", "findIndex((r, i) => %s)", "some((r, i) => %s)", "every((r, i) => %s)",
 			"reduce((sum, r, i) => sum + %s, 0)", "sort((r, {n: i}) => %s)", "toSorted(({o: {k: i}}, r) => %s)",
+			"flatMap((r, i) => %s)", "reduce((r, {n: i}) => ({...r, n: %s}))", "filter(r => r.n).map(function (r, i) { return %s }).filter(Boolean)", "map(named)",
 			"map(({s, list: [i], ...r}) => [s, r, i, limit])", "map((row, i) => { const r = row, x = %s; if (!x) return; return x })",
 		)
 		code := `const rows = JSON.parse(text), limit = 2, key = "n", seen = new Set([1, "a"]), names = new Map([[0, "zero"], ["b", 2]]);
+			const named = (r, i) => ` + body + ";" + helpers + `
 			return [rows.` + strings.Replace(call, "%s", body, 1) + `, rows.map(function (r) { return r.n })]`
 		if strings.HasPrefix(agree(t, replaced, code, map[string]any{"text": g.rows()}), "threw") {
 			threw++
 		}
 	}
-	if threw > programs/3 {
-		t.Errorf("%d of %d programs threw, and so show little", threw, programs)
+	if threw > *programs/3 {
+		t.Errorf("%d of %d programs threw, and so show little", threw, *programs)
 	}
 }
 
@@ -132,8 +165,10 @@ func (g generator) statement(depth int) string {
 	forms := []string{"sum += X;", "sum = X;", "count++;", "counts[r.s] = (counts[r.s] ?? 0) + X;", "counts[X] ||= X;", "--r.n;", "r.added = X;", "r.o.k = X;", "r.list[0] = X;",
 		"(groups[r.s] ??= []).push(X);", "out.push(X, count);", "seen.add(X);", "names.set(r.n, X);", "if (!names.has(i)) names.set(i, new Set());", "if (X) SKIP;", "try { count++; out.push(r.mixed.length) } catch { sum = 0 }",
 		"if (r.n > 4) STOP;", "if (r.n === 3 && rows.length < 15) rows.push({...r, n: 0});", "out.push(r.mixed + 1);", "if (r.n === 5 && r.f === 7) limit++;",
-		"if (X) S else S", "{ let sum = X; sum++; S }", "for (const x of r.list) { if (x === 2) break; S }"}
-	form := g.oneOf(forms[:len(forms)-3*max(1-depth, 0)]...)
+		"counts[r.n]++;", "names.set(X, (names.get(r.s) ?? 0) + 1);", "seen.add(r.s);", "out.push(Object.entries(counts), {...counts});", "out.push(JSON.stringify([counts, r]));", "out.push(heir[r.s], r.s in counts);",
+		"delete r.f;", "delete r.o.k;", "r[X] = X;", "r.list.push(X, r.list.length);", "r.list[r.list.length] = [X];", "r.list.forEach(x => { sum += x });", "sum += r.u;", "bump(X);", "out[0] = r.list;",
+		"if (X) S else S", "{ let sum = X; sum++; S }", "for (const x of r.list) { if (x === 2 || ++count > 50) break; S }", "for (let j = 0; j < 2; j++) S", "switch (X) { case 1: S case r.n: count++; break; default: S }"}
+	form := g.oneOf(forms[:len(forms)-5*max(1-depth, 0)]...)
 	for strings.Contains(form, "X") {
 		form = strings.Replace(form, "X", g.expression(g.IntN(2)), 1)
 	}
@@ -144,8 +179,8 @@ func (g generator) statement(depth int) string {
 }
 
 func TestLoopsWithEffectsGiveWhatGojaGives(t *testing.T) {
-	g := generator{rand.New(rand.NewPCG(11, 12))}
-	for range programs {
+	g := generator{rand.New(rand.NewPCG(*seed, 12))}
+	for range *programs {
 		var body string
 		for range 1 + g.IntN(4) {
 			body += g.statement(2) + "\n"
@@ -155,11 +190,15 @@ func TestLoopsWithEffectsGiveWhatGojaGives(t *testing.T) {
 			{"for (const r of rows) { const i = r.o.k; %s }", "continue", "return"},
 			{"out.push(rows.forEach((r, i) => { %s }))", "return", "throw 1"},
 			{"out.push(rows.reduce((counts, r, i) => { %s return counts }, {}))", "return counts", "return {}"},
-		}[g.IntN(4)]
+			{"out.push(rows.filter((r, i) => { %s return r.z }).length)", "return true", "return"},
+			{"for (let j = 0; j < 100; j++) { const r = rows[j %% 12], i = j; if (j < 14) continue; %s }", "continue", "if (j > 90) break"},
+			{"let j = 0; while (j++ < 100) { const r = rows[j %% 12], i = j; if (j < 14 || j %% 60 > 30) continue; %s }", "continue", "if (j > 80) return"},
+		}[g.IntN(7)]
 		agree(t, replaced, `const rows = JSON.parse(text), limit = 2, key = "n", seen = new Set([1, "a"]), names = new Map([[0, "zero"]]), counts = {}, groups = {}, out = [];
 			let sum = 0, count = 0;
+			const heir = Object.create(counts), bump = x => { count++; counts.bumped = x }; `+helpers+`
 			try { (() => { `+strings.NewReplacer("SKIP", loop[1], "STOP", loop[2]).Replace(fmt.Sprintf(loop[0], body))+` })() } catch (e) { out.push(e.name) }
-			return [sum, count, counts, groups, out, [...seen], [...names], rows.map(function (r) { return [r.n, r.added, r.list[0]] })]`, map[string]any{"text": g.rows()})
+			return [sum, count, counts, groups, out, [...seen], [...names], rows.map(function (r) { return [r.n, r.added, r.list[0], JSON.stringify(r)] })]`, map[string]any{"text": g.rows()})
 	}
 }
 
@@ -190,6 +229,28 @@ func TestLookalikesKeepTheirMeaning(t *testing.T) {
 		`const out = []; for (const r of rows) { rows.length = 10; out.push(r.n) } return out`,
 		`let x = [1]; for (const r of rows) for (const x of x) calls++; return calls`,
 		`for (const r of rows) { const c = 1; c++ }`,
+		`let f = n => 1; const first = rows.map(r => f(r.n)); f = n => 2; return [first, rows.map(r => f(r.n))]`,
+		`function f() { return 1 }; [f] = [() => 2]; return rows.map(f)`,
+		`const k = 1, f = () => k; { const k = 2; return rows.map(r => [f(), k]) }`,
+		`const f = () => 1; return (f => rows.map(r => f()))(() => 2)`,
+		`const all = rows.map(r => f()); const f = () => 1; return all`,
+		`const f = function g(n) { return n ? g(n - 1) : arguments.length }, g = () => 5; return rows.map(r => f(2))`,
+		`const deep = n => n ? deep(n - 1) + 1 : 0; return rows.map((r, i) => deep(i * 20))`,
+		`return rows.map(function (r) { return this.n }, {n: 4})`,
+		`const isNaN = Number.isNaN; return rows.map(r => isNaN("x"))`,
+		`Object.assign(Math, {max: Math.min}); Number = () => 4; return [rows.map(r => Math.max(1, 2)), rows.map(Number)]`,
+		`const o = {toJSON() { return ++calls }}; return [rows.map(r => JSON.stringify([o]) + (r.n + 1)).length, calls]`,
+		`const o = {[Symbol.iterator]: 1}; return rows.map(r => ({...o})[Symbol.iterator])`,
+		`const re = /b/g; re.lastIndex = 2; return [rows.map(r => [..."ab".matchAll(re)].length), rows.map(r => "ab".match(re)), re.lastIndex]`,
+		`return [rows.map(r => /(b)/.test("éb")), RegExp.$1, RegExp.leftContext]`,
+		`const counts = {}; for (const c of "🚀a🚀é🚀b\ufffd\ufffd".split("")) counts[c] = (counts[c] ?? 0) + 1; return Object.values(counts)`,
+		`const m = new Map(); for (const k of [0, -0, "0", NaN, NaN, "é", "\xe9", "e\u0301".normalize(), 1.5, 1.5]) m.set(k, (m.get(k) ?? 0) + 1); return [...m]`,
+		`rows.length = 40; return [rows.map(r => 1), rows.findIndex(r => !r), rows.every(r => r), rows.flatMap(r => [r.s, , 1]).length, new Array(9).reduce((a, b) => a)]`,
+		`return [rows.map((r, i) => { if (r.n === 15n) rows.length = 18; return i }), rows.filter((r, i) => { rows[i] = 0; return r.s })]`,
+		`return rows.map(r => { const a = [], b = [a]; a.push(b); return a[0][0] === a })`,
+		`const fs = []; for (let i = 0; i < 40; i++) calls += i; for (let i = 0; i < 40; i++) fs.push(() => i); return [calls, fs[30]()]`,
+		`outer: for (let i = 0; i < 3; i++) for (let j = 0; j < 40; j++) { if (j === 30) continue outer; calls++ } return calls`,
+		`for (var i = 0; ; i++) if (i === 70) break; return i`,
 		`class Date { constructor(n) { this.n = ++calls } }; return [new Date(1), rows.map(r => new Date(1).n)]`,
 		`class Day extends Date { valueOf() { return ++calls } }; const day = new Day(0); { const Date = Day; return [new Date(1) instanceof Day, rows.map(r => day - 1)] }`,
 	} {
@@ -197,8 +258,34 @@ func TestLookalikesKeepTheirMeaning(t *testing.T) {
 	}
 }
 
+// The differential tests would pass if every loop gave up.
+func TestUsualLoopsStayOutOfGoja(t *testing.T) {
+	const rows = `const rows = JSON.parse("[" + Array(40).fill('{"n":3,"s":"a-b 12 é","day":"2026-03-01","o":{"k":1},"list":["x","y"]}') + "]"), counts = {}, names = new Map(), limit = 2; let sum = 0;` + helpers
+	for _, code := range []string{
+		`rows.map(({o, ...r}) => ({...r, [r.s]: o.k, all: r.list.join("|")})).sort((a, b) => a.s.localeCompare(b.s) || new Date(a.day) - new Date(b.day))`,
+		`rows.map(r => [size(r), kind(r.n), tally(r.list), keysOf(r.o), orElse(r.missing), r.list.map(String), (r.n / 8).toFixed(2), Math.round(Math.max(r.n, 2) ** 3)])`,
+		`rows.map(r => [Object.fromEntries(Object.entries(r).filter(([k]) => k in r)), JSON.parse(JSON.stringify(r)), Object.keys(r), parseInt(r.s.slice(4, 6)), Number(r.s[4]), new Set()])`,
+		`for (const r of rows) for (const word of r.s.toUpperCase().split(/\W+/)) names.set(word, (names.get(word) ?? 0) + 1)`,
+		`for (const r of rows) { const m = r.s.match(/(\d+) (é)/); if (m && /a/.test(r.s)) counts[m[2]] = (counts[m[2]] || 0) + +m[1]; r.added = 1; delete r.day }`,
+		`for (const m of JSON.stringify(rows).matchAll(/"n":(\d)/g)) sum += Number(m[1])`,
+		`for (let i = 0; i < rows.length; i++) sum = (sum * 31 + new Date(rows[i].day).getUTCDate()) >>> 0`,
+	} {
+		answer, shortcuts := runShortcuts(t, rewritten, rows+code, nil)
+		done := 0
+		for _, loop := range shortcuts.loops {
+			items, failures := loop.Tally()
+			if done += items; failures > 0 {
+				t.Errorf("%s\na loop gave up", code)
+			}
+		}
+		if strings.HasPrefix(answer, "threw") || done < 20 {
+			t.Errorf("%s\ngave %s after %d items", code, answer, done)
+		}
+	}
+}
+
 func TestStringMethodsGiveWhatGojaGives(t *testing.T) {
-	g := generator{rand.New(rand.NewPCG(7, 8))}
+	g := generator{rand.New(rand.NewPCG(*seed, 8))}
 	text := func(pieces int) (text string) {
 		for range g.IntN(pieces) {
 			text += g.oneOf("a", ",", " ", "\n", "\u00a0", "\uFEFF", "\u0085", "é", "🚀", "\uFFFD", "some longer words")
@@ -207,7 +294,8 @@ func TestStringMethodsGiveWhatGojaGives(t *testing.T) {
 	}
 	for range 500 {
 		needle := g.oneOf("needle", "needle", `"\ud83d"`, "/,/", "1", "needle, 2", "undefined")
-		agree(t, plain, strings.ReplaceAll(`return [text, text + "\ud83d"].map(function (s) { return [s.split(N), s.trim(), s.startsWith(String([N][0])), s.endsWith(needle, 3), s.includes(needle)] })`, "N", needle),
+		agree(t, plain, strings.ReplaceAll(`return [text, text + "\ud83d"].map(function (s) { return [s.split(N), s.trim(), s.startsWith(String([N][0])), s.endsWith(needle, 3), s.includes(needle),
+			s.indexOf(N), s.lastIndexOf(N), s.slice(1, -1), s.slice(-3), s.substring(4, 2), s.substring(-1, 2), s.replace(N, needle), s.toLowerCase()] })`, "N", needle),
 			map[string]any{"text": text(12), "needle": text(3)})
 	}
 }

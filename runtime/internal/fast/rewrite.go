@@ -3,7 +3,6 @@ package fast
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
@@ -17,30 +16,36 @@ import (
 // stringMethods get a shortcut. Before goja looks up any property of a string, it
 // converts all of it to UTF-16 and wraps it in an object, which costs more than most methods do.
 var stringMethods = []string{
-	"split", "trim", "trimStart", "trimEnd", "startsWith", "endsWith", "includes", "toLowerCase", "toUpperCase",
-	"match", "matchAll", "replace", "replaceAll", "localeCompare", "substring", "charCodeAt", "padStart", "padEnd",
+	"split", "trim", "trimStart", "trimEnd", "startsWith", "endsWith", "includes", "indexOf", "lastIndexOf", "toLowerCase", "toUpperCase",
+	"match", "matchAll", "replace", "replaceAll", "localeCompare", "slice", "substring", "charCodeAt", "padStart", "padEnd",
 }
 
-// namespaces are the globals whose functions are looked up once, not at each call.
-var namespaces = []unistring.String{"JSON", "Math"}
-
-// indirect holds a word of each way to change a built-in, or to make a read run code, that a tree does not show.
-var indirect = []string{"rototype", "__proto__", "globalThis", "global.", "global[", "eval", "Function", "Proxy", "definePropert", "__define"}
+// A for or a while offers its rounds to the closures at one round in each period. So a short loop seldom pays for that,
+// and after a round that only goja can do they take over again.
+const (
+	roundsPerOffer = 64
+	firstOffer     = 16
+)
 
 // Rewrite has a program call shortcuts in place of its hottest idioms. The
 // program declares nothing at its top level. undo gives its expressions back their own form.
-func (s *Shortcuts) Rewrite(text string, program *ast.Program) (undo func()) {
-	rw := rewriter{Shortcuts: s, declared: map[unistring.String]bool{}, constants: &ast.LexicalDeclaration{Idx: program.Idx0(), Token: token.CONST}}
-	s.made = nil
-	if !slices.ContainsFunc(indirect, func(word string) bool { return strings.Contains(text, word) }) {
-		rw.survey(program)
-		rw.visit(program)
+func (s *Shortcuts) Rewrite(_ string, program *ast.Program) (undo func()) {
+	rw := rewriter{Shortcuts: s, declared: map[unistring.String]bool{}, feeds: map[ast.Expression]bool{}}
+	rw.constants = &ast.LexicalDeclaration{Idx: program.Idx0(), Token: token.LET}
+	s.made, s.loops = nil, nil
+	if source.Inspect(program, rw.survey.visit); !rw.isIndirect {
+		rw.visit(lambda.NewScope(program, rw.hasToJSON), program)
 	}
-	if rw.undos != nil {
+	// Nothing changes until all is compiled, since a loop may call a function that holds another.
+	var undos []func()
+	for _, edit := range rw.edits {
+		undos = append(undos, edit())
+	}
+	if undos != nil {
 		program.Body = []ast.Statement{&ast.BlockStatement{LeftBrace: rw.constants.Idx, List: append([]ast.Statement{rw.constants}, program.Body...)}}
 	}
 	return func() {
-		for _, undo := range slices.Backward(rw.undos) {
+		for _, undo := range slices.Backward(undos) {
 			undo()
 		}
 	}
@@ -48,106 +53,114 @@ func (s *Shortcuts) Rewrite(text string, program *ast.Program) (undo func()) {
 
 type rewriter struct {
 	*Shortcuts
+	survey
 	constants *ast.LexicalDeclaration
 	declared  map[unistring.String]bool
-	undos     []func()
-	// hasAccessors says that using a property may run code.
-	hasAccessors bool
-	// touched holds the namespaces that the program does more with than call their functions.
-	touched []unistring.String
+	edits     []func() (undo func())
+	// feeds holds the expressions whose value goes straight to a loop's shortcut, and says whether that is a for-of's.
+	feeds map[ast.Expression]bool
 }
 
-func (rw *rewriter) survey(node ast.Node) ast.Node {
-	switch n := node.(type) {
-	case *ast.PropertyKeyed:
-		rw.hasAccessors = rw.hasAccessors || isAccessor(n.Kind)
-	case *ast.MethodDefinition:
-		rw.hasAccessors = rw.hasAccessors || isAccessor(n.Kind)
-	case *ast.WithStatement:
-		rw.touched = namespaces
-	case *ast.Identifier:
-		if slices.Contains(namespaces, n.Name) && !slices.Contains(rw.touched, n.Name) {
-			rw.touched = append(rw.touched, n.Name)
-		}
-	case *ast.CallExpression:
-		if namespaceOf(n) != nil {
-			for _, argument := range n.ArgumentList {
-				rw.survey(argument)
-			}
-			return node
-		}
-	}
-	source.Children(node, rw.survey)
-	return node
+// replace plans a change to a part of the tree.
+func replace[T any](rw *rewriter, part *T, with T) {
+	rw.edits = append(rw.edits, func() func() {
+		original := *part
+		*part = with
+		return func() { *part = original }
+	})
 }
 
-func isAccessor(kind ast.PropertyKind) bool {
-	return kind == ast.PropertyKindGet || kind == ast.PropertyKindSet
-}
-
-func namespaceOf(call *ast.CallExpression) *ast.Identifier {
-	if dot, ok := call.Callee.(*ast.DotExpression); ok {
-		if root, ok := dot.Left.(*ast.Identifier); ok && slices.Contains(namespaces, root.Name) {
-			return root
-		}
-	}
-	return nil
-}
-
-func (rw *rewriter) visit(node ast.Node) ast.Node {
+func (rw *rewriter) visit(scope *lambda.Scope, node ast.Node) {
+	inside := scope.Inside(node)
 	switch n := node.(type) {
 	case *ast.OptionalChain: // It skips the rest of itself, which an argument cannot.
-		return node
+		return
 	case *ast.ForOfStatement:
-		if loop := lambda.CompileForOf(n); loop != nil && !rw.hasAccessors {
-			original, at := n.Source, n.Source.Idx0()
-			rw.undos = append(rw.undos, func() { n.Source = original })
-			callee, arguments := rw.loop(loop, at, original, forOf(loop))
-			n.Source = &ast.CallExpression{Callee: callee, LeftParenthesis: at, ArgumentList: arguments, RightParenthesis: original.Idx1() - 1}
-		}
+		rw.forOf(scope, n)
+	case *ast.ForStatement:
+		rw.repetition(inside, &n.Test, n.Update, n.Body, n.For)
+	case *ast.WhileStatement:
+		rw.repetition(scope, &n.Test, nil, n.Body, n.While)
 	case *ast.NewExpression:
 		if lambda.MakesDate(n) {
-			original := *n
-			rw.undos = append(rw.undos, func() { *n = original })
-			n.Callee = rw.constant("Date", n.New, func() ast.Expression { return rw.shortcut(n.New, newDate) })
-			n.ArgumentList = []ast.Expression{original.Callee, original.ArgumentList[0]}
+			replace(rw, &n.ArgumentList, []ast.Expression{n.Callee, n.ArgumentList[0]})
+			replace(rw, &n.Callee, rw.constant("Date", n.New, func() ast.Expression { return rw.shortcut(n.New, newDate) }))
 		}
 	case *ast.CallExpression:
 		if dot, ok := n.Callee.(*ast.DotExpression); ok {
 			if _, super := dot.Left.(*ast.SuperExpression); !super {
-				rw.methodCall(n, dot)
+				rw.methodCall(scope, n, dot)
 			}
 		}
 	}
-	source.Children(node, rw.visit)
-	return node
+	source.Children(node, func(child ast.Node) ast.Node {
+		rw.visit(inside, child)
+		return child
+	})
 }
 
-func (rw *rewriter) methodCall(call *ast.CallExpression, dot *ast.DotExpression) {
+func (rw *rewriter) methodCall(scope *lambda.Scope, call *ast.CallExpression, dot *ast.DotExpression) {
 	name, at := dot.Identifier.Name.String(), dot.Identifier.Idx
-	replace := func(callee ast.Expression, before ...ast.Expression) {
-		original := *call
-		rw.undos = append(rw.undos, func() { *call = original })
+	callInstead := func(callee ast.Expression, before ...ast.Expression) {
+		changed := *call
 		// An error then points at the method's name, as it would have.
-		call.Callee, call.LeftParenthesis, call.ArgumentList = callee, at, slices.Concat(before, call.ArgumentList)
+		changed.Callee, changed.LeftParenthesis, changed.ArgumentList = callee, at, slices.Concat(before, call.ArgumentList)
+		replace(rw, call, changed)
 	}
-	if root := namespaceOf(call); root != nil {
+	iterated, feeds := rw.feeds[call]
+	switch root := namespaceOf(call); {
+	case root != nil:
 		if !slices.Contains(rw.touched, root.Name) {
-			replace(rw.constant(root.Name.String()+"."+name, at, func() ast.Expression { return dot }))
+			callInstead(rw.constant(root.Name.String()+"."+name, at, func() ast.Expression { return dot }))
 		}
+	case slices.Contains(stringMethods, name):
+		feeds = feeds && (name != "matchAll" || iterated)
+		callInstead(rw.constant(name+strconv.FormatBool(feeds), at, func() ast.Expression { return rw.shortcut(at, stringMethod(name, feeds)) }), dot.Left)
+	case !rw.hasAccessors && len(call.ArgumentList) > 0:
+		if loop := lambda.CompileMethod(scope, name, call.ArgumentList[0]); loop != nil {
+			rw.feeds[dot.Left] = false
+			callee, arguments := rw.loop(loop, at, dot.Left, arrayMethod(name, loop, feeds))
+			callInstead(callee, arguments...)
+		}
+	}
+}
+
+func (rw *rewriter) forOf(scope *lambda.Scope, n *ast.ForOfStatement) {
+	if rw.hasAccessors {
 		return
 	}
-	if slices.Contains(stringMethods, name) {
-		replace(rw.constant(name, at, func() ast.Expression { return rw.shortcut(at, stringMethod(name)) }), dot.Left)
+	if loop := lambda.CompileForOf(scope, n); loop != nil {
+		rw.feeds[n.Source] = true
+		callee, arguments := rw.loop(loop, n.Source.Idx0(), n.Source, forOf(loop))
+		replace(rw, &n.Source, callOf(callee, arguments, n.Source.Idx0(), n.Source.Idx1()-1))
+	}
+}
+
+// repetition makes a loop's test `((rounds = rounds + 1 & period - 1) !== first || shortcut(…)) && test`.
+func (rw *rewriter) repetition(scope *lambda.Scope, test *ast.Expression, update ast.Expression, body ast.Statement, at file.Idx) {
+	if rw.hasAccessors {
 		return
 	}
-	if rw.hasAccessors || len(call.ArgumentList) == 0 {
+	loop := lambda.CompileRepetition(scope, *test, update, body)
+	if loop == nil {
 		return
 	}
-	if loop := lambda.CompileMethod(strings.Replace(name, "sort", "toSorted", 1), call.ArgumentList[0]); loop != nil {
-		callee, arguments := rw.loop(loop, at, dot.Left, arrayMethod(name, loop))
-		replace(callee, arguments...)
+	number := func(n int64) ast.Expression { return &ast.NumberLiteral{Idx: at, Value: n} }
+	binary := func(left ast.Expression, operator token.Token, right ast.Expression) ast.Expression {
+		return &ast.BinaryExpression{Left: left, Operator: operator, Right: right}
 	}
+	rounds := rw.constant("rounds"+strconv.Itoa(len(rw.made)), at, func() ast.Expression { return number(0) })
+	count := &ast.AssignExpression{Operator: token.ASSIGN, Left: rounds, Right: binary(binary(rounds, token.PLUS, number(1)), token.AND, number(roundsPerOffer-1))}
+	callee, arguments := rw.loop(loop, at, &ast.NullLiteral{Idx: at}, repeat(loop))
+	goesOn := binary(binary(count, token.STRICT_NOT_EQUAL, number(firstOffer)), token.LOGICAL_OR, callOf(callee, arguments, at, at))
+	if *test != nil {
+		goesOn = binary(goesOn, token.LOGICAL_AND, *test)
+	}
+	replace(rw, test, goesOn)
+}
+
+func callOf(callee ast.Expression, arguments []ast.Expression, from, to file.Idx) ast.Expression {
+	return &ast.CallExpression{Callee: callee, LeftParenthesis: from, ArgumentList: arguments, RightParenthesis: to}
 }
 
 // loop returns a loop's shortcut and its first arguments: the array, and two functions that read and assign the
@@ -159,6 +172,7 @@ func (rw *rewriter) loop(loop *lambda.Loop, at file.Idx, list ast.Expression, sh
 			Body: &ast.ExpressionBody{Expression: &ast.ArrayLiteral{LeftBracket: at, Value: items, RightBracket: at}},
 		}
 	}
+	rw.loops = append(rw.loops, loop)
 	var reads, assignments []ast.Expression
 	var parameters []*ast.Binding
 	read, assigned := loop.Captures()
@@ -191,8 +205,5 @@ func (rw *rewriter) constant(name string, at file.Idx, initial func() ast.Expres
 // shortcut returns the expression that makes a shortcut when the program starts.
 func (rw *rewriter) shortcut(at file.Idx, shortcut maker) ast.Expression {
 	rw.made = append(rw.made, shortcut)
-	return &ast.CallExpression{
-		Callee: &ast.Identifier{Name: shortcutGlobal, Idx: at}, LeftParenthesis: at, RightParenthesis: at,
-		ArgumentList: []ast.Expression{&ast.NumberLiteral{Idx: at, Value: int64(len(rw.made) - 1)}},
-	}
+	return callOf(&ast.Identifier{Name: shortcutGlobal, Idx: at}, []ast.Expression{&ast.NumberLiteral{Idx: at, Value: int64(len(rw.made) - 1)}}, at, at)
 }

@@ -1,10 +1,14 @@
 package fast
 
 import (
+	"slices"
+
 	"github.com/dop251/goja"
 
 	"github.com/codemode/codemode/runtime/internal/ecma/dates"
+	"github.com/codemode/codemode/runtime/internal/ecma/regexps"
 	"github.com/codemode/codemode/runtime/internal/fast/lambda"
+	"github.com/codemode/codemode/runtime/internal/fast/text"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
@@ -18,6 +22,7 @@ type Shortcuts struct {
 	realm *realm.Realm
 	json  *jsonvm.Codec
 	made  []maker
+	loops []*lambda.Loop
 }
 
 // maker returns a shortcut in a form that goja takes for a function.
@@ -35,101 +40,124 @@ func NewShortcuts(r *realm.Realm, json *jsonvm.Codec) *Shortcuts {
 	return s
 }
 
-func stringMethod(name string) maker {
+// carried is a list on its way from one shortcut straight into another, which spares making it one of goja's arrays.
+type carried struct {
+	goja.Value
+	list jsonvm.Value
+}
+
+// give boxes a shortcut's result, unless that is a list which feeds a loop.
+func (s *Shortcuts) give(result jsonvm.Value, feeds bool) goja.Value {
+	if feeds && result.List() != nil {
+		return &carried{goja.Undefined(), result}
+	}
+	return s.json.Box(result)
+}
+
+func stringMethod(name string, feeds bool) maker {
 	return func(s *Shortcuts) any {
-		ofStrings := realm.Callable(s.realm.Prototype("String").Get(name))
+		standard, quick, search := realm.Callable(s.realm.Prototype("String").Get(name)), text.MethodNamed(name), text.SearchNamed(name)
+		var arguments [2]jsonvm.Value
+		quickly := func(this string, given []goja.Value) jsonvm.Value {
+			for i := range given {
+				arguments[i] = s.json.Of(given[i])
+			}
+			if regexp := arguments[0].Object(); len(given) == 1 && regexp != nil && search != nil && feeds {
+				if searcher := regexps.SearcherOf(regexp); searcher != nil {
+					return search(s.json, searcher, this)
+				}
+			}
+			if quick == nil {
+				return jsonvm.Value{}
+			}
+			return quick(s.json, this, arguments[:len(given)])
+		}
 		return func(call goja.FunctionCall) goja.Value {
-			if call.This, call.Arguments = call.Arguments[0], call.Arguments[1:]; goja.IsString(call.This) {
-				return ofStrings(call)
+			call.This, call.Arguments = call.Arguments[0], call.Arguments[1:]
+			if this, ok := jsonvm.UTF8(call.This); ok && len(call.Arguments) <= len(arguments) {
+				result := quickly(this, call.Arguments)
+				if same, isText := result.UTF8(); isText && same == this { // goja keeps what it has learnt of that.
+					return call.This
+				} else if !result.IsAbsent() {
+					return s.give(result, feeds)
+				}
+			}
+			if goja.IsString(call.This) {
+				return standard(call)
 			}
 			return s.method(call.This, name)(call)
 		}
 	}
 }
 
-// loopCall takes the arguments that every loop's shortcut starts with. List is nil for what is no object.
-func (s *Shortcuts) loopCall(call goja.FunctionCall) (_ lambda.Call, rest []goja.Value) {
-	list, _ := call.Arguments[0].(*goja.Object)
-	return lambda.Call{Realm: s.realm, JSON: s.json, List: list, Read: call.Arguments[1], Assign: call.Arguments[2]}, call.Arguments[3:]
+// loopCall takes the arguments that every loop's shortcut starts with.
+func (s *Shortcuts) loopCall(call goja.FunctionCall) (use lambda.Call, this jsonvm.Value, rest []goja.Value) {
+	if this = jsonvm.Held(call.Arguments[0]); this.Object() == nil {
+		if given, ok := call.Arguments[0].(*carried); ok {
+			this = given.list
+		}
+	}
+	return lambda.Call{Realm: s.realm, JSON: s.json, Read: call.Arguments[1], Assign: call.Arguments[2]}, this, call.Arguments[3:]
 }
 
-func arrayMethod(name string, loop *lambda.Loop) maker {
+func arrayMethod(name string, loop *lambda.Loop, feeds bool) maker {
 	return func(s *Shortcuts) any {
-		standard := s.realm.NewArray().Get(name)
+		standard := s.json.ArrayPrototype().Get(name)
 		return func(call goja.FunctionCall) goja.Value {
-			use, rest := s.loopCall(call)
-			if use.List != nil && standard.SameAs(use.List.Get(name)) {
-				if result := s.runMethod(name, loop, use, rest); result != nil {
-					return result
+			use, this, rest := s.loopCall(call)
+			if array := this.Object(); array == nil || standard.SameAs(array.Get(name)) {
+				rest = slices.Clone(rest) // They are on goja's stack, which the callback uses.
+				switch result := loop.Method(use, this, rest); {
+				case result.IsAbsent():
+				case name == "sort" && array != nil:
+					return writeBack.Call(s.realm, array, s.json.Box(result), s.realm.ToValue(0))
+				default:
+					return s.give(result, feeds)
 				}
 			}
-			return s.method(call.Arguments[0], name)(goja.FunctionCall{This: call.Arguments[0], Arguments: rest})
+			receiver := s.json.Box(this)
+			return s.method(receiver, name)(goja.FunctionCall{This: receiver, Arguments: rest})
 		}
 	}
 }
-
-// runMethod returns nil to leave the whole call to goja.
-func (s *Shortcuts) runMethod(name string, loop *lambda.Loop, use lambda.Call, arguments []goja.Value) goja.Value {
-	if name != "forEach" && name != "reduce" {
-		result := loop.Whole(use)
-		if result != nil && name == "sort" {
-			return writeBack.Call(s.realm, use.List, result, s.realm.ToValue(0))
-		}
-		return result
-	}
-	total := goja.Undefined()
-	if name == "reduce" {
-		if len(arguments) < 2 {
-			return nil
-		}
-		total = arguments[1]
-	}
-	length := use.List.Get("length")
-	next, total := loop.Rounds(use, total, false)
-	switch {
-	case next < 0:
-		return total
-	case next == 0:
-		return nil
-	}
-	return goOn.Call(s.realm, use.List, s.realm.ToValue(next), length, arguments[0], s.realm.ToValue(name == "reduce"), total)
-}
-
-// goOn is the rest of a forEach or a reduce.
-var goOn = realm.NewScript("loop", `(function (list, i, length, callback, reduces, total) {
-	for (; i < length; i++) {
-		if (!(i in list)) continue;
-		if (reduces) total = callback(total, list[i], i, list);
-		else callback(list[i], i, list);
-	}
-	return total;
-})`)
 
 // forOf does what it can of a loop, and returns what is left for goja to iterate over.
 func forOf(loop *lambda.Loop) maker {
 	return func(s *Shortcuts) any {
-		standard := s.realm.NewArray().GetSymbol(goja.SymIterator)
+		standard := s.json.ArrayPrototype().GetSymbol(goja.SymIterator)
 		return func(call goja.FunctionCall) goja.Value {
-			use, _ := s.loopCall(call)
-			if use.List == nil || !standard.SameAs(use.List.GetSymbol(goja.SymIterator)) {
-				return call.Arguments[0]
+			use, this, _ := s.loopCall(call)
+			var advance func(int) int
+			if array := this.Object(); array == nil || standard.SameAs(array.GetSymbol(goja.SymIterator)) {
+				advance = loop.ForOf(use, this)
 			}
-			switch next, _ := loop.Rounds(use, goja.Undefined(), true); {
-			case next < 0:
+			if advance == nil {
+				return s.json.Box(this)
+			}
+			next := advance(0)
+			if next < 0 {
 				return s.realm.NewArray()
-			case next > 0:
-				return from.Call(s.realm, use.List, s.realm.ToValue(next))
 			}
-			return use.List
+			return leftOver.Call(s.realm, s.json.Box(this), s.realm.ToValue(next), s.realm.ToValue(func(call goja.FunctionCall) goja.Value {
+				return s.realm.ToValue(advance(int(call.Argument(0).ToInteger())))
+			}))
 		}
 	}
 }
 
-var from = realm.NewScript("loop", `((list, index) => {
-	const rest = list.values();
-	while (index-- > 0) rest.next();
-	return rest;
+var leftOver = realm.NewScript("loop", `(function* (list, next, advance) {
+	for (; next >= 0; next = advance(next + 1)) yield list[next];
 })`)
+
+// repeat does what it can of a for or a while, and returns whether goja has to go on.
+func repeat(loop *lambda.Loop) maker {
+	return func(s *Shortcuts) any {
+		return func(call goja.FunctionCall) goja.Value {
+			use, _, _ := s.loopCall(call)
+			return s.realm.ToValue(loop.Repeat(use))
+		}
+	}
+}
 
 // newDate is a constructor that takes the class and the value.
 func newDate(s *Shortcuts) any {

@@ -1,83 +1,63 @@
 package jsonvm
 
-import (
-	"slices"
-	"strings"
+import "slices"
 
-	"github.com/dop251/goja"
-)
-
-// Inner gives object[outer][inner] without making the object between, if that has
-// not been made yet and the value is a short scalar. Otherwise it returns nil.
-func Inner(object *goja.Object, outer, inner string) goja.Value {
-	r := unedited(object)
-	if r == nil {
-		return nil
-	}
-	slot, at := r.find(outer)
-	if slot < 0 || r.decoded(slot) != nil || !r.document.isRecord(at) {
-		return nil
-	}
-	if slot, at = r.document.find(at, inner); slot < 0 || !r.document.tape[at].isCheap() {
-		return nil
-	}
-	return r.document.value(at, nil)
+// shape is the keys of records that are not views of a text. Records share it, so it never changes.
+type shape struct {
+	keys []string
+	// next is the shape that adding or deleting changed last led to: a loop changes each row alike.
+	next    *shape
+	changed string
 }
 
-// EachMember visits an object's own enumerable properties whose keys are strings.
-func EachMember(object *goja.Object, visit func(key string, value goja.Value)) {
-	if r := unedited(object); r != nil {
-		r.each(func(key string, slot, at int) { visit(key, r.member(slot, at)) })
+// toggle returns the shape that has a key if this one lacks it, and lacks it if this one has it.
+func (s *shape) toggle(key string) *shape {
+	if s.next == nil || s.changed != key {
+		keys := slices.DeleteFunc(slices.Clone(s.keys), func(other string) bool { return other == key })
+		if len(keys) == len(s.keys) {
+			keys = append(keys, key)
+		}
+		s.next, s.changed = &shape{keys: keys}, key
+	}
+	return s.next
+}
+
+// Member is a key with its value.
+type Member struct {
+	Key   string
+	Value Value
+}
+
+// Builder makes objects. Those with the same keys as the one before share them. The zero Builder works.
+type Builder struct{ last *shape }
+
+// Build returns a plain object. Of members with one key, the first gives the place and the last the value.
+func (b *Builder) Build(c *Codec, members []Member) Value {
+	if c.ordinary {
+		object := c.realm.NewObject()
+		for _, each := range members {
+			define(object, each.Key, c.Box(each.Value))
+		}
+		return Value{ref: object}
+	}
+	r := &Record{document: &c.blank}
+	b.fill(r, members)
+	return Value{ref: r}
+}
+
+func (b *Builder) fill(r *Record, members []Member) {
+	if b.last == nil || !slices.EqualFunc(b.last.keys, members, func(key string, each Member) bool { return key == each.Key }) {
+		r.shape, r.values = &r.document.codec.empty, make([]Value, 0, min(len(members), maxRecordKeys))
+		for _, each := range members {
+			r.Store(each.Key, each.Value)
+		}
+		if r.large == nil {
+			b.last = r.shape
+		}
 		return
 	}
-	for _, key := range object.Keys() {
-		visit(key, orUndefined(object.Get(key)))
+	r.shape, r.values = b.last, make([]Value, len(members))
+	for i := range members {
+		r.values[i] = members[i].Value
 	}
-}
-
-// unedited returns the record behind an object, if its keys are still those of its text.
-func unedited(object *goja.Object) *record {
-	if object.ExportType() == recordType {
-		if r := object.Export().(*record); r.edited == nil {
-			return r
-		}
-	}
-	return nil
-}
-
-// Builder makes records from members. Those with the same keys as the one before share them.
-type Builder struct {
-	keys   []string
-	values []goja.Value
-	layout *document
-}
-
-// Reset starts a new record.
-func (b *Builder) Reset() { b.keys, b.values = b.keys[:0], b.values[:0] }
-
-// Add sets a member. It returns false for a key that a record cannot have.
-func (b *Builder) Add(key string, value goja.Value) bool {
-	if at := slices.Index(b.keys, key); at >= 0 {
-		b.values[at] = value
-		return true
-	}
-	b.keys, b.values = append(b.keys, key), append(b.values, value)
-	return fitsRecord(key, len(b.keys))
-}
-
-// Build returns the record, or nil if the program must have ordinary objects.
-func (b *Builder) Build(c *Codec) *goja.Object {
-	if c.ordinary {
-		return nil
-	}
-	if b.layout == nil || !slices.EqualFunc(b.layout.tape[1:], b.keys, func(n node, key string) bool { return b.layout.key(&n) == key }) {
-		// A document with keys only: every value is in the record from the start.
-		b.layout = &document{codec: c, text: "{" + strings.Join(b.keys, ""), tape: []node{{members: uint8(len(b.keys))}}}
-		at := len("{")
-		for _, key := range b.keys {
-			b.layout.tape = append(b.layout.tape, node{key: uint32(at), keyLen: uint8(len(key))})
-			at += len(key)
-		}
-	}
-	return c.realm.NewDynamicObject(&record{document: b.layout, values: slices.Clone(b.values)})
 }

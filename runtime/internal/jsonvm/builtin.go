@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/codemode/codemode/runtime/internal/realm"
+	"github.com/codemode/codemode/runtime/internal/wire"
 )
 
 // parse is JSON.parse.
@@ -87,10 +88,29 @@ func (c *Codec) stringify(call goja.FunctionCall) goja.Value {
 	} else if list, ok := call.Argument(1).(*goja.Object); ok && isArray(list) {
 		e.only = keyList(list)
 	}
+	e.direct = e.direct && e.replacer == nil && e.only == nil
 	if !e.member(holder, "", -1, call.Argument(0)) {
 		return goja.Undefined()
 	}
-	return c.realm.ToValue(string(e.out))
+	return c.realm.ToValue(e.text())
+}
+
+// Stringify is JSON.stringify with one argument.
+func (c *Codec) Stringify(value Value) Value {
+	e := c.encoder(standard)
+	defer e.release()
+	if !e.light(value, "", -1) {
+		return Undefined()
+	}
+	return c.Text(e.text())
+}
+
+// text returns the output, and copies it only if the buffer is going to be used again.
+func (e *encoder) text() string {
+	if cap(e.out) > maxKeptBuffer && len(e.out) > cap(e.out)/2 {
+		return wire.String(e.out)
+	}
+	return string(e.out)
 }
 
 func indentOf(space goja.Value) string {

@@ -34,21 +34,33 @@ type Codec struct {
 	shared  int
 	tape    []node
 	items   []any // a stack of the arrays being built
-	buffer  []byte
+	spare   *encoder
 	interns [256]interned
 
+	// blank and empty are the document of records that have no text, and the shape with no keys.
+	blank document
+	empty shape
+	// views gives shapes to the records that leave their text, with members as its room.
+	views   Builder
+	members []Member
+	// asking has the next record that is read put itself in told.
+	asking bool
+	told   *Record
+
 	yes, no goja.Value
+	arrays  *goja.Object // Array.prototype
 	// drained holds what iterators gave, since a run's value may be encoded twice.
 	drained   map[*goja.Object][]goja.Value
-	missedIn  *record
+	missedIn  *Record
 	missedKey string
 }
 
 // New returns the codec of a realm whose program has not started, and makes it the realm's JSON.
 func New(r *realm.Realm) *Codec {
-	c := &Codec{realm: r, yes: r.ToValue(true), no: r.ToValue(false)}
+	c := &Codec{realm: r, yes: r.ToValue(true), no: r.ToValue(false), arrays: r.NewArray().Prototype()}
+	c.blank.codec = c
 	for _, word := range beyondRecords {
-		r.WhenMentioned(word, func() { c.ordinary = true })
+		r.WhenSpelled(word, func() { c.ordinary = true })
 	}
 	json := r.Get("JSON").(*goja.Object)
 	r.Method(json, "parse", 2, c.parse)
@@ -78,6 +90,12 @@ func (d *document) slice(start, end uint32) string { return d.text[start-d.base 
 
 // Decode returns the value of JSON text, which it may keep. The error is a *SyntaxError.
 func (c *Codec) Decode(text string) (goja.Value, error) {
+	value, err := c.Parse(text)
+	return c.Box(value), err
+}
+
+// Parse is Decode without the boxing.
+func (c *Codec) Parse(text string) (Value, error) {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	small := len(text) <= smallText
 	s := scanner{text: text, tape: c.tape[:0]}
@@ -85,7 +103,7 @@ func (c *Codec) Decode(text string) (goja.Value, error) {
 		s.tape = make([]node, 0, len(text)/bytesPerNode)
 	}
 	if s.document(); s.err != nil {
-		return nil, s.err
+		return Value{}, s.err
 	}
 	if small {
 		c.tape = s.tape
@@ -94,8 +112,8 @@ func (c *Codec) Decode(text string) (goja.Value, error) {
 	// The root record, its document and a short tape share one allocation: a log has one of each a line.
 	root := &struct {
 		document
-		record record
-		tape   [4]node
+		record Record
+		tape   [3]node
 	}{}
 	root.codec, root.text, root.document.tape = c, text, s.tape
 	if small || len(s.tape) < cap(s.tape)/2 {
@@ -108,34 +126,34 @@ func (c *Codec) Decode(text string) (goja.Value, error) {
 			root.unshared = true
 		}
 	}
-	return root.value(0, &root.record), nil
+	if !root.isRecord(0) {
+		return root.light(0), nil
+	}
+	root.record.document = &root.document
+	return Value{ref: &root.record}, nil
 }
 
-// value decodes the node at an index. spare, if not nil, is room for its record.
-func (d *document) value(at int, spare *record) goja.Value {
-	c, n := d.codec, &d.tape[at]
+// light decodes the node at an index.
+func (d *document) light(at int) Value {
+	n := &d.tape[at]
 	switch d.text[n.start-d.base] {
 	case '"':
-		return c.string(d.slice(n.start+1, n.extent-1), n.flags&escaped != 0, d.unshared)
+		return d.codec.string(d.slice(n.start+1, n.extent-1), n.flags&escaped != 0, d.unshared)
 	case '{':
 		if !d.isRecord(at) {
-			return d.object(at)
+			return Value{ref: d.object(at)}
 		}
-		if spare == nil {
-			spare = new(record)
-		}
-		spare.document, spare.at = d, uint32(at)
-		return c.realm.NewDynamicObject(spare)
+		return Value{ref: &Record{document: d, at: uint32(at)}}
 	case '[':
 		return d.array(at)
 	case 't':
-		return c.yes
+		return Boolean(true)
 	case 'f':
-		return c.no
+		return Boolean(false)
 	case 'n':
-		return goja.Null()
+		return Null()
 	}
-	return c.number(d.slice(n.start, n.extent))
+	return d.codec.number(d.slice(n.start, n.extent))
 }
 
 func (d *document) isRecord(at int) bool {
@@ -144,9 +162,9 @@ func (d *document) isRecord(at int) bool {
 }
 
 // part decodes a member of a collection, which a program may well keep without the rest.
-func (d *document) part(at int, spare *record) goja.Value {
+func (d *document) part(at int) Value {
 	if !d.unshared || !d.isRecord(at) {
-		return d.value(at, spare)
+		return d.light(at)
 	}
 	tape := slices.Clone(d.tape[at : at+d.tape[at].span()])
 	last := tape[len(tape)-1]
@@ -155,43 +173,39 @@ func (d *document) part(at int, spare *record) goja.Value {
 		end = last.start + 1
 	}
 	own := &document{codec: d.codec, text: strings.Clone(d.slice(tape[0].start, end)), base: tape[0].start, tape: tape}
-	return own.value(0, nil)
+	return own.light(0)
 }
 
-func (d *document) array(at int) goja.Value {
-	c := d.codec
+func (d *document) array(at int) Value {
 	end := at + d.tape[at].span()
 	length := 0
 	for item := at + 1; item < end; item += d.tape[item].span() {
 		length++
 	}
-	var spares []record
-	if length > 1 && !d.unshared && d.isRecord(at+1) {
-		spares = make([]record, length)
-	}
-	floor := len(c.items)
-	c.items = slices.Grow(c.items, length)
-	for i, item := 0, at+1; item < end; i, item = i+1, item+d.tape[item].span() {
-		var spare *record
-		if spares != nil {
-			spare = &spares[i]
+	list := roomFor(length)
+	var rows []Record
+	for item := at + 1; item < end; item += d.tape[item].span() {
+		if d.unshared || !d.isRecord(item) {
+			list.items = append(list.items, d.part(item))
+			continue
 		}
-		value := d.part(item, spare)
-		c.items = append(c.items, value)
+		if rows == nil { // One allocation serves all.
+			rows = make([]Record, length-len(list.items))
+		}
+		rows[0].document, rows[0].at = d, uint32(item)
+		list.items, rows = append(list.items, Value{ref: &rows[0]}), rows[1:]
 	}
-	array := c.realm.NewArray(c.items[floor:]...)
-	clear(c.items[floor:])
-	c.items = c.items[:floor]
-	return array
+	return Value{ref: list}
 }
 
 // object decodes an object whole, into an ordinary one.
-func (d *document) object(at int) goja.Value {
-	object := d.codec.realm.NewObject()
+func (d *document) object(at int) *goja.Object {
+	c := d.codec
+	object := c.realm.NewObject()
 	for member, end := at+1, at+d.tape[at].span(); member < end; member += d.tape[member].span() {
 		rest := scanner{text: d.text[d.tape[member].key-d.base:]}
 		length, flags := rest.string(0)
-		define(object, d.codec.string(rest.text[:length-1], flags != 0, d.unshared).String(), d.part(member, nil))
+		define(object, c.Box(c.string(rest.text[:length-1], flags != 0, d.unshared)).String(), c.Box(d.part(member)))
 	}
 	return object
 }

@@ -36,24 +36,30 @@ type encoder struct {
 	*Codec
 	mode mode
 	out  []byte
-	open []*goja.Object // the containers being written
+	open []any // the containers being written
 
 	indent   string
 	replacer realm.Native
 	only     []string // the keys to write, or nil for all
 
+	// direct says that nothing above asks to see each value, so that light ones need no boxing.
+	direct bool
+
 	pending []*goja.Promise
 }
 
 func (c *Codec) encoder(mode mode) *encoder {
-	e := &encoder{Codec: c, mode: mode, out: c.buffer[:0]}
-	c.buffer = nil // A toJSON may start another encoding.
+	e := c.spare
+	if c.spare = nil; e == nil { // A toJSON may start another encoding.
+		e = new(encoder)
+	}
+	*e = encoder{Codec: c, mode: mode, out: e.out[:0], open: e.open[:0], direct: c.arrays.Get("toJSON") == nil}
 	return e
 }
 
 func (e *encoder) release() {
 	if cap(e.out) <= maxKeptBuffer {
-		e.buffer = e.out
+		e.spare = e
 	}
 }
 
@@ -97,7 +103,7 @@ func (e *encoder) value(value goja.Value, key string) bool {
 	default:
 		switch {
 		case goja.IsNumber(value):
-			e.out = appendNumber(e.out, value)
+			e.number(value.ToFloat())
 		case goja.IsUndefined(value):
 			return false
 		default: // null, a boolean or a BigInt
@@ -122,10 +128,12 @@ func (e *encoder) object(object *goja.Object, key string) bool {
 		return false
 	}
 
+	if r := e.recordOf(object); r != nil && r.large == nil && e.direct {
+		e.record(r, key)
+		return true
+	}
 	e.enter(object, key)
 	switch {
-	case e.replacer == nil && e.only == nil && unedited(object) != nil:
-		e.record(object, unedited(object))
 	case isArray(object):
 		e.items(object)
 	case e.mode != standard && e.beyondJSON(object):
@@ -134,12 +142,13 @@ func (e *encoder) object(object *goja.Object, key string) bool {
 	default:
 		e.properties(object, object.Keys())
 	}
-	e.open = e.open[:len(e.open)-1]
+	e.leave()
 	return true
 }
 
-func (e *encoder) enter(object *goja.Object, key string) {
-	if slices.Contains(e.open, object) {
+// enter opens a container, which is nil if it cannot hold itself.
+func (e *encoder) enter(container any, key string) {
+	if container != nil && slices.Contains(e.open, container) {
 		if key != "" {
 			key = "\n    --- property '" + key + "' closes the circle"
 		}
@@ -150,8 +159,10 @@ func (e *encoder) enter(object *goja.Object, key string) {
 	} else if len(e.open) == maxDepth {
 		panic(e.realm.Errorf("RangeError", "Maximum call stack size exceeded"))
 	}
-	e.open = append(e.open, object)
+	e.open = append(e.open, container)
 }
+
+func (e *encoder) leave() { e.open = e.open[:len(e.open)-1] }
 
 // isArray is Array.isArray.
 func isArray(object *goja.Object) bool {
@@ -189,23 +200,6 @@ func (e *encoder) property(holder *goja.Object, key string, value goja.Value) {
 	if e.key(key); !e.member(holder, key, -1, value) {
 		e.out = e.out[:before]
 	}
-}
-
-// record copies the strings that the program never read straight from the text.
-func (e *encoder) record(object *goja.Object, r *record) {
-	d := r.document
-	e.out = append(e.out, '{')
-	r.each(func(key string, slot, at int) {
-		if n := &d.tape[at]; r.edited != nil { // by a toJSON further up
-			e.property(object, key, orUndefined(object.Get(key)))
-		} else if n.flags == 0 && d.text[n.start-d.base] == '"' && r.decoded(slot) == nil {
-			e.key(key)
-			e.out = appendText(e.out, d.slice(n.start+1, n.extent-1))
-		} else {
-			e.property(object, key, r.member(slot, at))
-		}
-	})
-	e.close('}')
 }
 
 func (e *encoder) key(key string) {

@@ -11,17 +11,23 @@ import (
 	"github.com/dop251/goja"
 )
 
-func appendNumber(out []byte, value goja.Value) []byte {
-	f := value.ToFloat()
-	switch size := math.Abs(f); {
-	case math.IsNaN(f) || math.IsInf(f, 0):
-		return append(out, "null"...)
-	case size <= maxSafeInteger && f == math.Trunc(f):
-		return strconv.AppendInt(out, int64(f), 10)
-	case size >= 1e-6 && size < 1e21: // where JavaScript writes no exponent
-		return strconv.AppendFloat(out, f, 'f', -1, 64)
+func (e *encoder) number(n float64) {
+	if math.IsNaN(n) || math.IsInf(n, 0) {
+		e.out = append(e.out, "null"...)
+	} else {
+		e.out = e.AppendNumber(e.out, n)
 	}
-	return append(out, value.String()...)
+}
+
+// AppendNumber writes a number as JavaScript does.
+func (c *Codec) AppendNumber(out []byte, n float64) []byte {
+	switch size := math.Abs(n); {
+	case size <= maxSafeInteger && n == math.Trunc(n):
+		return strconv.AppendInt(out, int64(n), 10)
+	case size >= 1e-6 && size < 1e21: // where JavaScript writes no exponent
+		return strconv.AppendFloat(out, n, 'f', -1, 64)
+	}
+	return append(out, c.realm.ToValue(n).String()...)
 }
 
 func appendString(out []byte, value goja.String) []byte {

@@ -1,39 +1,49 @@
 package jsonvm
 
 import (
-	"reflect"
+	"slices"
 
 	"github.com/dop251/goja"
 
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
-// record is a JSON object that decodes each member on first use. It costs a
-// tenth of goja's ordinary object, whose properties are in a map.
-type record struct {
+// Record is a plain object that costs a tenth of goja's, whose properties are in a map. It has one of three forms:
+// a view of a text, which decodes each member on first use; a shape with values; or, once its keys do not fit a
+// shape, one of goja's objects after all.
+type Record struct {
 	document *document
 	at       uint32
-	// firstSlot and first hold the first member that was read: most programs
-	// read few members of a row, and one needs no slice.
-	firstSlot uint16
-	// unkept counts the reads whose values were too cheap to keep.
-	unkept uint16
-	first  goja.Value
-	values []goja.Value
-	// edited takes over once a key has been added or deleted.
-	edited *goja.Object
+	// firstSlot and first hold the first member of a view that had to be kept: most programs read few members of a
+	// row, and one needs no slice.
+	firstSlot uint8
+	// unkept counts goja's reads whose values were too cheap to keep.
+	unkept uint8
+	first  any
+	values []Value
+
+	shape *shape
+	large *goja.Object
+	// object is how goja sees the record, once it has.
+	object *goja.Object
 }
 
-var recordType = reflect.TypeFor[*record]()
+func (r *Record) isView() bool { return r.shape == nil && r.large == nil }
 
-// find returns a key's place among the members and on the tape, or -1.
-func (r *record) find(key string) (slot, at int) { return r.document.find(int(r.at), key) }
+// find returns a key's slot, or -1, and for a view its place on the tape.
+func (r *Record) find(key string) (slot, at int) {
+	if r.shape != nil {
+		return slices.Index(r.shape.keys, key), 0
+	}
+	return r.document.find(int(r.at), key)
+}
 
 func (d *document) find(object int, key string) (slot, at int) {
+	tape := d.tape
 	at = object + 1
-	for slot := range int(d.tape[object].members) {
-		n := &d.tape[at]
-		if int(n.keyLen) == len(key) && d.key(n) == key {
+	for slot := range int(tape[object].members) {
+		n := &tape[at]
+		if int(n.keyLen) == len(key) && sameBytes(d.text[n.key-d.base:], key) {
 			return slot, at
 		}
 		at += n.span()
@@ -41,118 +51,169 @@ func (d *document) find(object int, key string) (slot, at int) {
 	return -1, -1
 }
 
+// sameBytes reports whether a text starts with a key. For so few bytes, that is quicker than a call.
+func sameBytes(text, key string) bool {
+	for i := range len(key) {
+		if text[i] != key[i] {
+			return false
+		}
+	}
+	return true
+}
+
 func (d *document) key(n *node) string { return d.slice(n.key, n.key+uint32(n.keyLen)) }
 
-// each visits the members in order.
-func (r *record) each(visit func(key string, slot, at int)) {
-	d := r.document
-	at := int(r.at) + 1
+// each visits the members of a view or a shape in order.
+func (r *Record) each(visit func(key string, slot, at int)) {
+	if r.shape != nil {
+		for slot, key := range r.shape.keys {
+			visit(key, slot, 0)
+		}
+		return
+	}
+	d, at := r.document, int(r.at)+1
 	for slot := range int(d.tape[r.at].members) {
 		visit(d.key(&d.tape[at]), slot, at)
 		at += d.tape[at].span()
 	}
 }
 
-// decoded returns a member's value, or nil if nothing has read or set it.
-func (r *record) decoded(slot int) goja.Value {
+// kept returns a member's value, or an absent one if it is still only in the text.
+func (r *Record) kept(slot int) Value {
 	switch {
-	case r.first != nil && int(r.firstSlot) == slot:
-		return r.first
 	case r.values != nil:
 		return r.values[slot]
+	case int(r.firstSlot) == slot:
+		return Value{ref: r.first}
 	}
-	return nil
+	return Value{}
 }
 
-func (r *record) keep(slot int, value goja.Value) {
-	if r.first == nil || int(r.firstSlot) == slot {
-		r.firstSlot, r.first = uint16(slot), value
-		return
-	}
+func (r *Record) keep(slot int, value Value) {
 	if r.values == nil {
-		r.values = make([]goja.Value, r.document.tape[r.at].members)
+		if value.bits == 0 && (r.first == nil || int(r.firstSlot) == slot) {
+			r.firstSlot, r.first = uint8(slot), value.ref
+			return
+		}
+		r.values = make([]Value, r.document.tape[r.at].members)
+		r.values[r.firstSlot], r.first = Value{ref: r.first}, nil
 	}
 	r.values[slot] = value
 }
 
-func (r *record) member(slot, at int) goja.Value {
-	value := r.decoded(slot)
-	if value != nil {
-		return value
-	}
-	value = r.document.value(at, nil)
-	// Most rows are read once. Decoding a number or a word again costs less than room to keep it.
-	const fewReads = 4
-	if r.values == nil && r.unkept < fewReads && r.document.tape[at].isCheap() {
-		r.unkept++
-	} else {
-		r.keep(slot, value)
-	}
-	return value
-}
-
-func (r *record) edit() *goja.Object {
-	if r.edited == nil {
-		edited := r.document.codec.realm.CreateObject(nil)
-		r.each(func(key string, slot, at int) { define(edited, key, r.member(slot, at)) })
-		r.edited, r.first, r.values = edited, nil, nil
-	}
-	return r.edited
-}
-
-func (r *record) Get(key string) (value goja.Value) {
-	if r.edited != nil {
-		value = r.edited.Get(key)
-	} else if slot, at := r.find(key); slot >= 0 {
-		value = r.member(slot, at)
-	}
-	// The language itself looks for these two on any value.
-	if value == nil && key != "then" && key != "toJSON" {
-		r.document.codec.missedIn, r.document.codec.missedKey = r, key
-	}
-	return value
-}
-
-func (r *record) Has(key string) bool {
-	if r.edited != nil {
-		return r.edited.Get(key) != nil
-	}
-	slot, _ := r.find(key)
-	return slot >= 0
-}
-
-func (r *record) Set(key string, value goja.Value) bool {
-	if r.edited == nil {
-		if slot, _ := r.find(key); slot >= 0 {
+// member returns a value that may be Held.
+func (r *Record) member(slot, at int) Value {
+	value := r.kept(slot)
+	if value.IsAbsent() {
+		if value = r.document.light(at); !r.document.tape[at].isFree() {
 			r.keep(slot, value)
-			return true
 		}
 	}
-	define(r.edit(), key, value)
-	return true
+	return value
 }
 
-func (r *record) Delete(key string) bool {
-	if r.Has(key) {
-		realm.Must(r.edit().Delete(key))
+// Load returns one of the record's own members, or an absent value.
+func (r *Record) Load(key string) Value {
+	c := r.document.codec
+	if r.large != nil {
+		return c.Of(r.large.Get(key))
 	}
-	return true
+	slot, at := r.find(key)
+	if slot < 0 {
+		return Value{}
+	}
+	if value := r.kept(slot); !value.IsAbsent() {
+		return c.Lighten(value)
+	}
+	if r.document.tape[at].isFree() {
+		return r.document.light(at)
+	}
+	return r.member(slot, at)
 }
 
-func (r *record) Keys() []string {
-	if r.edited != nil {
-		return r.edited.Keys()
+// Inner gives record[outer][inner] without making the object between, if that has not been made yet and the value
+// is a plain scalar. Otherwise it returns an absent value.
+func (r *Record) Inner(outer, inner string) Value {
+	if !r.isView() {
+		return Value{}
+	}
+	d := r.document
+	slot, at := d.find(int(r.at), outer)
+	if slot < 0 || !r.kept(slot).IsAbsent() || !d.isRecord(at) {
+		return Value{}
+	}
+	if slot, at = d.find(at, inner); slot < 0 || !d.tape[at].isFree() {
+		return Value{}
+	}
+	return d.light(at)
+}
+
+// AppendMembers adds the record's members to a list. Their values may be Held.
+func (r *Record) AppendMembers(members []Member) []Member {
+	if r.large != nil {
+		return AppendMembers(members, r.large)
+	}
+	r.each(func(key string, slot, at int) { members = append(members, Member{key, r.member(slot, at)}) })
+	return members
+}
+
+// AppendMembers adds an object's own enumerable properties whose keys are strings to a list. Their values are Held.
+func AppendMembers(members []Member, object *goja.Object) []Member {
+	for _, key := range object.Keys() {
+		members = append(members, Member{key, Held(orUndefined(object.Get(key)))})
+	}
+	return members
+}
+
+// Store sets a member.
+func (r *Record) Store(key string, value Value) {
+	c := r.document.codec
+	if r.large == nil {
+		if slot, _ := r.find(key); slot >= 0 {
+			r.keep(slot, value)
+			return
+		}
+		if r.leaveText(); fitsRecord(key, len(r.values)+1) {
+			r.shape, r.values = r.shape.toggle(key), append(r.values, value)
+			return
+		}
+		large := c.realm.CreateObject(nil)
+		for slot, key := range r.shape.keys {
+			define(large, key, c.Box(r.values[slot]))
+		}
+		r.large, r.shape, r.values = large, nil, nil
+	}
+	define(r.large, key, c.Box(value))
+}
+
+// Remove deletes a member.
+func (r *Record) Remove(key string) {
+	if r.large != nil {
+		realm.Must(r.large.Delete(key))
+	} else if slot, _ := r.find(key); slot >= 0 {
+		r.leaveText()
+		r.shape, r.values = r.shape.toggle(key), slices.Delete(r.values, slot, slot+1)
+	}
+}
+
+// leaveText gives a view a shape.
+func (r *Record) leaveText() {
+	if c := r.document.codec; r.isView() {
+		c.members = r.AppendMembers(c.members[:0])
+		r.document, r.first = &c.blank, nil
+		c.views.fill(r, c.members)
+	}
+}
+
+// Keys lists the record's keys in order.
+func (r *Record) Keys() []string {
+	switch {
+	case r.large != nil:
+		return r.large.Keys()
+	case r.shape != nil:
+		return slices.Clone(r.shape.keys)
 	}
 	keys := make([]string, r.document.tape[r.at].members)
 	r.each(func(key string, slot, _ int) { keys[slot] = key })
 	return keys
-}
-
-// LastMiss returns the last key that the program looked for in vain in a decoded
-// object, and the keys that the object has. It returns "" if there was none.
-func (c *Codec) LastMiss() (key string, keys []string) {
-	if c.missedIn == nil {
-		return "", nil
-	}
-	return c.missedKey, c.missedIn.Keys()
 }

@@ -1,6 +1,7 @@
 package jsonvm
 
 import (
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -16,7 +17,7 @@ const (
 	maxSafeInteger = 1<<53 - 1
 	// maxBigIntDigits keeps parsing linear. A longer integer is Infinity, as in Node.
 	maxBigIntDigits = 4000
-	// maxInterned is the length of the statuses, kinds and keys that rows repeat.
+	// maxInterned is the length of a word.
 	maxInterned = 16
 )
 
@@ -25,32 +26,40 @@ type interned struct {
 	value goja.Value
 }
 
-// string decodes what stands between a string's quotes. With own, the value keeps none of raw alive.
-func (c *Codec) string(raw string, hasEscapes, own bool) goja.Value {
-	if hasEscapes {
-		return c.unescape(raw)
+// intern boxes a string. Rows repeat their statuses, kinds and keys, which then share one box.
+func (c *Codec) intern(text string) goja.Value {
+	if len(text) > maxInterned {
+		return c.realm.ToValue(text)
 	}
-	var slot *interned
-	if len(raw) <= maxInterned {
-		hash := uint32(len(raw))
-		for i := range len(raw) {
-			hash = hash*31 + uint32(raw[i])
-		}
-		if slot = &c.interns[hash%uint32(len(c.interns))]; slot.text == raw && slot.value != nil {
-			return slot.value
-		}
+	slot := c.internSlot(text)
+	if slot.text != text || slot.value == nil {
+		*slot = interned{text, c.realm.ToValue(text)}
 	}
-	if own {
-		raw = strings.Clone(raw)
-	}
-	value := c.realm.ToValue(raw)
-	if slot != nil {
-		*slot = interned{raw, value}
-	}
-	return value
+	return slot.value
 }
 
-func (c *Codec) unescape(raw string) goja.Value {
+func (c *Codec) internSlot(text string) *interned {
+	hash := uint32(len(text))
+	for i := range len(text) {
+		hash = hash*31 + uint32(text[i])
+	}
+	return &c.interns[hash%uint32(len(c.interns))]
+}
+
+// string decodes what stands between a string's quotes. With own, the value keeps none of raw alive.
+func (c *Codec) string(raw string, hasEscapes, own bool) Value {
+	switch {
+	case hasEscapes:
+		return c.unescape(raw)
+	case own && len(raw) <= maxInterned && c.internSlot(raw).text == raw:
+		return c.Text(c.internSlot(raw).text)
+	case own:
+		return c.Text(strings.Clone(raw))
+	}
+	return c.Text(raw)
+}
+
+func (c *Codec) unescape(raw string) Value {
 	out := make([]byte, 0, len(raw))
 	var wide *goja.StringBuilder // Only UTF-16 can hold half of a surrogate pair.
 	for {
@@ -83,33 +92,40 @@ func (c *Codec) unescape(raw string) goja.Value {
 	}
 	text := wire.String(append(out, raw...))
 	if wide == nil {
-		return c.realm.ToValue(text)
+		return c.Text(text)
 	}
 	wide.WriteUTF8String(text)
-	return wide.String()
+	return Value{ref: wide.String()}
 }
 
 func hex4(text string) rune {
 	return hexDigit(text[0])<<12 | hexDigit(text[1])<<8 | hexDigit(text[2])<<4 | hexDigit(text[3])
 }
 
-func (c *Codec) number(raw string) goja.Value {
-	digits := strings.TrimPrefix(raw, "-")
-	var magnitude int64
-	integer := raw != "-0" && len(digits) <= maxBigIntDigits
-	for i := 0; integer && i < len(digits); i++ {
-		integer = isDigit(digits[i])
-		magnitude = min(magnitude*10+int64(digits[i]-'0'), maxSafeInteger+1)
+// Digits reads a string that is nothing but digits, and too short to lose any.
+func Digits(text string) (n float64, ok bool) {
+	if len(text) == 0 || len(text) > 15 {
+		return 0, false
 	}
-	switch {
-	case !integer:
-		f, _ := strconv.ParseFloat(raw, 64) // Out of range gives an infinity, as in Node.
-		return c.realm.ToValue(f)
-	case magnitude > maxSafeInteger:
-		n, _ := new(big.Int).SetString(raw, 10)
-		return c.realm.ToValue(n)
-	case raw[0] == '-':
-		return c.realm.ToValue(-magnitude)
+	var whole int64
+	for i := range len(text) {
+		if !isDigit(text[i]) {
+			return 0, false
+		}
+		whole = 10*whole + int64(text[i]-'0')
 	}
-	return c.realm.ToValue(magnitude)
+	return float64(whole), true
+}
+
+func (c *Codec) number(raw string) Value {
+	if n, ok := Digits(raw); ok {
+		return Number(n)
+	}
+	n, _ := strconv.ParseFloat(raw, 64) // Out of range gives an infinity, as in Node.
+	if math.Abs(n) > maxSafeInteger && len(raw) <= maxBigIntDigits {
+		if integer, ok := new(big.Int).SetString(raw, 10); ok {
+			return Value{ref: c.realm.ToValue(integer)}
+		}
+	}
+	return Number(n)
 }

@@ -44,6 +44,9 @@ func (n *node) span() int {
 	return 1
 }
 
+// isFree reports whether the node is a scalar that decodes without an allocation.
+func (n *node) isFree() bool { return n.flags == 0 && n.extent-n.start <= ShortText }
+
 // isCheap reports whether the node is a short scalar, such as a number or a word.
 func (n *node) isCheap() bool { return n.flags == 0 && n.extent-n.start <= maxInterned }
 

@@ -113,7 +113,6 @@ func (m *Machine) Run(setup wire.Setup, text string) (wire.Outcome, []byte) {
 	if fault := m.check(); fault != nil || setup.CheckOnly {
 		return wire.Outcome{Fault: fault}, nil
 	}
-	m.realm.Expect(text)
 	m.expectCatches(text)
 	value, fault := m.execute()
 	if fault == nil {

@@ -48,7 +48,7 @@ type charTest struct {
 	ascii [utf8.RuneSelf]bool
 	// allBeyond saves the search in a set such as [^"], which has all that is not ASCII.
 	allBeyond bool
-	// wide is set if a member can take two code units.
+	// wide is set if a member can take several units.
 	wide    bool
 	chars   charset
 	buckets buckets
@@ -61,12 +61,15 @@ func (t *charTest) has(c rune) bool {
 	return t.allBeyond || t.chars.has(c)
 }
 
+func (t *charTest) holds(c rune, _ int) bool { return t.has(c) }
+
 // program is a compiled pattern. Its first registers hold the start and end of each group.
 type program struct {
 	code          []instruction
 	registerCount int
 	isUnicode     bool
-	seesOnlyASCII bool
+	// isUTF8 says that the program is for such text, and joinsUnits that a character there can take several units.
+	isUTF8, joinsUnits bool
 	opening
 }
 
@@ -76,18 +79,14 @@ type compiler struct {
 	tests map[rune]*charTest // for single characters, which come again and again
 }
 
-func compile(p *Pattern, root *node, hasReferences bool) *program {
+func compile(p *Pattern, root *node, hasReferences, isUTF8 bool) *program {
 	c := compiler{
-		program: &program{registerCount: 2 * len(p.Names), isUnicode: p.Flags.IsUnicode()},
+		program: &program{registerCount: 2 * len(p.Names), isUnicode: p.Flags.IsUnicode(), isUTF8: isUTF8, joinsUnits: isUTF8 || p.Flags.IsUnicode()},
 		names:   p.Names,
 		tests:   map[rune]*charTest{},
 	}
 	c.node(root, false)
 	c.emit(instruction{op: opMatch})
-	c.seesOnlyASCII = !slices.ContainsFunc(c.code, func(in instruction) bool {
-		// These could tell the inside of a character's bytes from its edges.
-		return in.set != nil && !in.set.chars.isASCII() || in.negated || in.flags&Multiline != 0
-	})
 	c.predict(root, hasReferences)
 	return c.program
 }
@@ -107,7 +106,7 @@ func (c *compiler) test(chars charset) *charTest {
 	if isSingle && c.tests[chars[0]] != nil {
 		return c.tests[chars[0]]
 	}
-	t := &charTest{chars: chars, buckets: bucketsOf(chars)}
+	t := &charTest{chars: chars, buckets: c.bucketsOf(chars)}
 	for char := range chars.all {
 		if char >= utf8.RuneSelf {
 			break
@@ -115,7 +114,7 @@ func (c *compiler) test(chars charset) *charTest {
 		t.ascii[char] = true
 	}
 	t.allBeyond = chars.complement().isASCII()
-	t.wide = c.isUnicode && !chars.isASCII() && len(chars.intersect(wideChars)) > 0
+	t.wide = !chars.isASCII() && (c.isUTF8 || c.isUnicode && len(chars.intersect(wideChars)) > 0)
 	if isSingle {
 		c.tests[chars[0]] = t
 	}

@@ -1,6 +1,6 @@
 // Package pattern compiles and matches JavaScript's regular expressions.
 //
-// It reads a program's strings where they lie, as ASCII bytes or UTF-16 code
+// It reads a program's strings where they lie, as UTF-8 or as UTF-16 code
 // units. regexp2, which goja uses, needs each subject copied to runes and
 // lacks the v flag; Go's regexp lacks lookaround and backreferences.
 package pattern
@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf16"
 )
 
 // Flags is a set of the letters after a regular expression.
@@ -68,8 +67,9 @@ type Pattern struct {
 	// HasNames reports whether any group has a name.
 	HasNames bool
 
-	// program is compiled on first use: most of a package's patterns never run.
-	program func() *program
+	// Each program is compiled on first use: most of a package's patterns never run.
+	// forUTF8 is nil if there are backreferences: a letter's cases may differ in length there.
+	program, forUTF8 func() *program
 }
 
 // Parse checks a pattern. The error gives the cause in V8's words.
@@ -80,30 +80,15 @@ func Parse(source []uint16, flags Flags) (*Pattern, error) {
 	}
 	p := &Pattern{Flags: flags, Names: parsed.names, HasNames: parsed.hasNames}
 	hasReferences := len(parsed.references) > 0
-	p.program = sync.OnceValue(func() *program { return compile(p, root, hasReferences) })
+	p.program = sync.OnceValue(func() *program { return compile(p, root, hasReferences, false) })
+	if !hasReferences {
+		p.forUTF8 = sync.OnceValue(func() *program { return compile(p, root, false, true) })
+	}
 	return p, nil
 }
 
-// SeesOnlyASCII reports whether the pattern matches somewhere in a text just
-// when it does in the text's UTF-8 bytes.
-func (p *Pattern) SeesOnlyASCII() bool { return p.program().seesOnlyASCII }
-
-// Text is a subject: UTF-16 code units, or ASCII bytes if Units is nil.
-type Text struct {
-	Bytes []byte
-	Units []uint16
-}
-
-// Len counts code units.
-func (t Text) Len() int { return len(t.Bytes) + len(t.Units) }
-
-// After returns the position that follows the character at pos.
-func (p *Pattern) After(text Text, pos int) int {
-	if p.Flags.IsUnicode() && splitsPair(text.Units, pos+1) {
-		return pos + 2
-	}
-	return pos + 1
-}
+// ReadsUTF8 reports whether the pattern can search a Text that IsUTF8.
+func (p *Pattern) ReadsUTF8() bool { return p.forUTF8 != nil }
 
 // Matcher holds the memory that matching needs, for use again. The zero value works.
 type Matcher struct {
@@ -115,8 +100,12 @@ type Matcher struct {
 // Find returns the first match that starts at from or, unless sticky, later:
 // the start and end of each group, negative for one that took no part. It
 // returns nil if there is none. The next call overwrites the result.
-func (m *Matcher) Find(p *Pattern, text Text, from int, sticky bool) []int {
-	m.program = p.program()
+func (m *Matcher) Find(p *Pattern, text *Text, from int, sticky bool) []int {
+	if text.IsUTF8 {
+		m.program = p.forUTF8()
+	} else {
+		m.program = p.program()
+	}
 	m.registers = slices.Grow(m.registers[:0], m.registerCount)[:m.registerCount]
 	var found bool
 	if text.Units != nil {
@@ -128,27 +117,4 @@ func (m *Matcher) Find(p *Pattern, text Text, from int, sticky bool) []int {
 		return nil
 	}
 	return m.registers[:2*len(p.Names)]
-}
-
-type unit interface{ byte | uint16 }
-
-func isLead(c rune) bool  { return 0xD800 <= c && c < 0xDC00 }
-func isTrail(c rune) bool { return 0xDC00 <= c && c < 0xE000 }
-
-func splitsPair[U unit](text []U, pos int) bool {
-	return 0 < pos && pos < len(text) && isTrail(rune(text[pos])) && isLead(rune(text[pos-1]))
-}
-
-func charAt[U unit](text []U, pos int, joinPairs bool) (c rune, size int) {
-	if joinPairs && splitsPair(text, pos+1) {
-		return utf16.DecodeRune(rune(text[pos]), rune(text[pos+1])), 2
-	}
-	return rune(text[pos]), 1
-}
-
-func charBefore[U unit](text []U, pos int, joinPairs bool) (c rune, size int) {
-	if joinPairs && splitsPair(text, pos-1) {
-		return utf16.DecodeRune(rune(text[pos-2]), rune(text[pos-1])), 2
-	}
-	return rune(text[pos-1]), 1
 }

@@ -21,7 +21,8 @@ func bucket[U unit](c U) byte {
 	return byte(c) | 0x80
 }
 
-func bucketsOf(chars charset) buckets {
+// bucketsOf gives the units that the characters of a set start with.
+func (p *program) bucketsOf(chars charset) buckets {
 	var b buckets
 	seen := 0
 	for c := range chars.all {
@@ -31,7 +32,9 @@ func bucketsOf(chars charset) buckets {
 				break
 			}
 		}
-		if c > 0xFFFF {
+		if p.isUTF8 {
+			c = rune(string(c)[0])
+		} else if c > 0xFFFF {
 			c, _ = utf16.EncodeRune(c)
 		}
 		i := bucket(uint16(c))
@@ -83,7 +86,7 @@ type place struct{ pc, taken int }
 
 // explorer follows all the ways through a program at once.
 type explorer struct {
-	code    []instruction
+	*program
 	visited []int // the last round in which each instruction was reached
 	round   int
 	// budget bounds the work for one pattern, past which nothing is predicted.
@@ -130,7 +133,7 @@ func (e *explorer) explore(places []place) (first *outlook, after []place) {
 		case opEnd:
 			first.end = true
 			if in.flags&Multiline != 0 {
-				endings := bucketsOf(lineEndings)
+				endings := e.bucketsOf(lineEndings)
 				first.add(&endings)
 				after = append(after, place{pc: len(e.code) - 1})
 			}
@@ -162,7 +165,7 @@ type opening struct {
 }
 
 func (p *program) predict(root *node, hasReferences bool) {
-	e := explorer{code: p.code, visited: make([]int, len(p.code)), budget: 10_000 + 50*len(p.code)}
+	e := explorer{program: p, visited: make([]int, len(p.code)), budget: 10_000 + 50*len(p.code)}
 	p.anchored = root.isAnchored()
 	for places := []place{{}}; p.length < 8; p.length++ {
 		var first *outlook

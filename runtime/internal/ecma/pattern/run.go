@@ -103,12 +103,12 @@ func run[U unit](m *Matcher, text []U, pc, pos int) int {
 		case opBackreference:
 			pos, ok = repeatGroup(m, in, text, pos)
 		case opStart:
-			ok = pos == 0 || in.flags&Multiline != 0 && isLineEnding(rune(text[pos-1]))
+			ok = pos == 0 || in.flags&Multiline != 0 && isLineEnding(charBefore(text, pos, m.isUTF8))
 		case opEnd:
-			ok = pos == len(text) || in.flags&Multiline != 0 && isLineEnding(rune(text[pos]))
+			ok = pos == len(text) || in.flags&Multiline != 0 && isLineEnding(charAt(text, pos, m.isUTF8))
 		case opBoundary:
-			before := pos > 0 && in.set.has(rune(text[pos-1]))
-			after := pos < len(text) && in.set.has(rune(text[pos]))
+			before := pos > 0 && in.set.holds(charBefore(text, pos, in.set.wide))
+			after := pos < len(text) && in.set.holds(charAt(text, pos, in.set.wide))
 			ok = (before != after) != in.negated
 		case opMatch:
 			return pos
@@ -124,7 +124,7 @@ func run[U unit](m *Matcher, text []U, pc, pos int) int {
 	}
 }
 
-func isLineEnding(c rune) bool { return (c <= '\r' || c >= 0x2028) && lineEndings.has(c) }
+func isLineEnding(c rune, _ int) bool { return (c <= '\r' || c >= 0x2028) && lineEndings.has(c) }
 
 // backtrack returns the latest way above base that has not been tried, or a negative pc.
 func backtrack[U unit](m *Matcher, text []U, base int) (pc, pos int) {
@@ -141,7 +141,7 @@ func backtrack[U unit](m *Matcher, text []U, base int) (pc, pos int) {
 			return in.other, pos
 		case opRun:
 			for pos--; pos >= bound; pos-- {
-				if allows(in.next, text, pos) && (!in.set.wide || !splitsPair(text, pos)) {
+				if allows(in.next, text, pos) && (!in.set.wide || !inside(text, pos)) {
 					m.push(pc, pos, bound)
 					return pc + 1, pos
 				}
@@ -193,7 +193,7 @@ func repeatGroup[U unit](m *Matcher, in *instruction, text []U, pos int) (next i
 		from, to = pos-(end-start), pos
 		next = from
 	}
-	if from < 0 || to > len(text) || m.isUnicode && splitsPair(text, next) {
+	if from < 0 || to > len(text) || m.isUnicode && inside(text, next) {
 		return 0, false
 	}
 	for i := 0; i < end-start; {

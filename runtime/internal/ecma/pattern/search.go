@@ -1,10 +1,13 @@
 package pattern
 
-import "bytes"
+import (
+	"bytes"
+	"unicode/utf8"
+)
 
 // search tries each place at which a match can start, and leaves the first in the registers.
 func search[U unit](m *Matcher, text []U, pos int, sticky bool) bool {
-	if m.isUnicode && splitsPair(text, pos) {
+	if m.joinsUnits && inside(text, pos) {
 		pos--
 	}
 	if sticky || m.anchored {
@@ -14,7 +17,7 @@ func search[U unit](m *Matcher, text []U, pos int, sticky bool) bool {
 		if pos = nextOpening(&m.opening, text, pos); pos < 0 {
 			return false
 		}
-		if m.isUnicode && splitsPair(text, pos) {
+		if m.joinsUnits && inside(text, pos) {
 			continue
 		}
 		if attempt(m, text, pos) {
@@ -65,7 +68,10 @@ func nextOpening[U unit](o *opening, text []U, pos int) int {
 func skip[U unit](set *charTest, text []U, pos, limit int) (end, count int) {
 	if set.wide {
 		for ; pos < len(text) && count < limit; count++ {
-			c, size := charAt(text, pos, true)
+			c, size := rune(text[pos]), 1
+			if c >= utf8.RuneSelf {
+				c, size = charAt(text, pos, true)
+			}
 			if !set.has(c) {
 				break
 			}

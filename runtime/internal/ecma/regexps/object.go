@@ -126,7 +126,7 @@ func escapeSource(source goja.String) goja.String {
 // latestMatch is enough to find the latest match again, for RegExp.$1 and its kin.
 type latestMatch struct {
 	pattern *pattern.Pattern
-	subject goja.String
+	subject subject
 	from    int
 }
 
@@ -135,9 +135,9 @@ func (e *engine) defineLegacyStatics() {
 		for _, name := range names {
 			e.getter(e.constructor, name, func(goja.FunctionCall) goja.Value {
 				if latest := e.latest; latest.pattern != nil {
-					groups := e.matcher.Find(latest.pattern, e.textOf(latest.subject), latest.from, false)
-					if start, end := cut(groups, latest.subject.Length()); start >= 0 {
-						return latest.subject.Substring(start, end)
+					groups := e.matcher.Find(latest.pattern, &latest.subject.text, latest.from, false)
+					if start, end := cut(groups, latest.subject.text.Len()); start >= 0 {
+						return e.piece(&latest.subject, start, end)
 					}
 				}
 				return e.ToValue("")

@@ -33,6 +33,7 @@ type regexp struct {
 	*pattern.Pattern
 	source goja.String
 	use    Use
+	owner  *engine
 }
 
 func (x *regexp) has(flags pattern.Flags) bool { return x.Flags&flags != 0 }
@@ -148,7 +149,7 @@ func (e *engine) compile(source goja.String, flags string) *regexp {
 	if err != nil {
 		panic(e.Errorf("SyntaxError", "%s", err))
 	}
-	return &regexp{Pattern: parsed, source: source}
+	return &regexp{Pattern: parsed, source: source, owner: e}
 }
 
 // cache holds the process's patterns, since programs build the same one for every line.

@@ -2,59 +2,35 @@ package lambda
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
-	"github.com/codemode/codemode/runtime/internal/ecma/dates"
-	"github.com/codemode/codemode/runtime/internal/ecma/exact"
+	"github.com/codemode/codemode/runtime/internal/ecma/regexps"
+	"github.com/codemode/codemode/runtime/internal/fast/text"
+	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
-// pureFunctions are the global functions that have no effects, given primitives. So are Math's, but for random.
-var pureFunctions = []string{
-	"Number", "String", "Boolean", "parseInt", "parseFloat", "isNaN", "encodeURIComponent", exact.PowerGlobal,
-	"JSON.parse", "Date.parse", "Number.isFinite", "Number.isInteger", "Number.isNaN", "Number.parseInt", "Number.parseFloat",
-}
-
-// pureMethods are the methods of objects that have no effects, by class. So are all those of strings and numbers.
-var pureMethods = map[string][]string{
-	"includes": {"Array"}, "indexOf": {"Array"}, "at": {"Array"}, "slice": {"Array"}, "join": {"Array"},
-	"has": {"Set", "Map"}, "get": {"Map"},
-	"test": {"RegExp"}, "exec": {"RegExp"},
-	"getTime": {"Date"}, "toISOString": {"Date"}, "getFullYear": {"Date"}, "getMonth": {"Date"}, "getDate": {"Date"}, "getDay": {"Date"}, "getHours": {"Date"},
-	"getUTCFullYear": {"Date"}, "getUTCMonth": {"Date"}, "getUTCDate": {"Date"}, "getUTCDay": {"Date"}, "getUTCHours": {"Date"},
-}
-
-func (c *compiler) call(n *ast.CallExpression) expression {
-	if root, member, ok := c.pureFunction(n.Callee); ok {
-		return c.functionCall(root, member, c.expressions(n.ArgumentList))
+// classesWith returns the classes of object in which a method has no effects. No method of a string or a number has any.
+func classesWith(method string) []string {
+	switch method {
+	case "includes", "indexOf", "at", "slice", "join":
+		return []string{"Array"}
+	case "has":
+		return []string{"Set", "Map"}
+	case "get":
+		return []string{"Map"}
+	case "test", "exec":
+		return []string{"RegExp"}
+	case "toISOString":
+		return []string{"Date"}
 	}
-	dot, ok := n.Callee.(*ast.DotExpression)
-	if !ok {
-		return c.refuse()
+	if dateReader(method) != nil {
+		return []string{"Date"}
 	}
-	receiver, name := c.expression(dot.Left), dot.Identifier.Name.String()
-	if additions[name] != "" {
-		return c.addition(n, receiver, name)
-	}
-	if loop := loops[name]; loop != nil {
-		run := c.loop(loop, n.ArgumentList)
-		return func(f *frame) value {
-			list := receiver(f)
-			if list.isSkipped() {
-				return skipped
-			}
-			return run(f, list)
-		}
-	}
-	if pureMethods[name] == nil && !slices.Contains(primitiveMethods(), name) {
-		return c.refuse()
-	}
-	site := &callSite{name: name, arguments: c.expressions(n.ArgumentList), boxed: make([]goja.Value, len(n.ArgumentList))}
-	return func(f *frame) value { return site.callOn(f, receiver(f)) }
+	return nil
 }
 
 // primitiveMethods lists the methods of strings and numbers.
@@ -63,136 +39,204 @@ var primitiveMethods = sync.OnceValue(func() []string {
 	return slices.Concat(vm.ToValue("").ToObject(vm).Prototype().GetOwnPropertyNames(), vm.ToValue(0).ToObject(vm).Prototype().GetOwnPropertyNames())
 })
 
-func (c *compiler) pureFunction(callee ast.Expression) (root *ast.Identifier, member string, ok bool) {
-	if dot, isMember := callee.(*ast.DotExpression); isMember {
-		callee, member = dot.Left, dot.Identifier.Name.String()
+func (c *compiler) call(n *ast.CallExpression) expression {
+	if root, member, ok := c.globalFunction(n.Callee); ok {
+		return c.functionCall(root, member, c.arguments(n.ArgumentList))
 	}
-	if root, ok = callee.(*ast.Identifier); !ok {
-		return nil, "", false
+	if name, ok := n.Callee.(*ast.Identifier); ok {
+		helper, arguments := c.helper(name), c.arguments(n.ArgumentList)
+		return func(f *frame) value {
+			values := arguments.evaluate(f)
+			result := helper.call(f, values...)
+			f.release(values)
+			return result
+		}
 	}
-	name := strings.TrimSuffix(root.Name.String()+"."+member, ".")
-	return root, member, slices.Contains(pureFunctions, name) || root.Name == "Math" && member != "random"
+	dot, ok := n.Callee.(*ast.DotExpression)
+	if !ok {
+		return c.refuse()
+	}
+	name := dot.Identifier.Name.String()
+	if date, ok := dot.Left.(*ast.NewExpression); ok && MakesDate(date) && len(n.ArgumentList) == 0 && dateReader(name) != nil {
+		return c.readDate(date, name)
+	}
+	receiver := c.expression(dot.Left)
+	switch method, isLoop := methodNamed(name); {
+	case name == "push":
+		return c.push(n, receiver)
+	case name == "set" || name == "add":
+		return c.insertion(n, receiver, name)
+	case isLoop && name != "sort":
+		return c.innerMethod(method, name, receiver, n.ArgumentList)
+	case name == "matchAll" || classesWith(name) == nil && !slices.Contains(primitiveMethods(), name):
+		return c.refuse()
+	}
+	return c.pureMethod(name, receiver, n.ArgumentList)
 }
 
-// MakesDate reports whether an expression is new Date(value).
-func MakesDate(n *ast.NewExpression) bool {
-	class, ok := n.Callee.(*ast.Identifier)
-	if !ok || class.Name != "Date" || len(n.ArgumentList) != 1 {
-		return false
+// iterable compiles what a for-of or a spread goes through, where a list can stand for an iterator.
+func (c *compiler) iterable(node ast.Expression) expression {
+	if call, ok := node.(*ast.CallExpression); ok {
+		if dot, ok := call.Callee.(*ast.DotExpression); ok && dot.Identifier.Name == "matchAll" {
+			return c.pureMethod("matchAll", c.expression(dot.Left), call.ArgumentList)
+		}
 	}
-	_, spread := n.ArgumentList[0].(*ast.SpreadElement)
-	return !spread
+	return c.expression(node)
 }
 
-func (c *compiler) newDate(n *ast.NewExpression) expression {
-	class, argument := c.expression(n.Callee), c.expression(n.ArgumentList[0])
+func (c *compiler) pureMethod(name string, receiver expression, nodes []ast.Expression) expression {
+	arguments := c.arguments(nodes)
+	site := &pureSite{
+		methodSite: methodSite{name: name, classes: classesWith(name)},
+		ofText:     text.MethodNamed(name), search: text.SearchNamed(name), ofList: listMethodNamed(name),
+	}
 	return func(f *frame) value {
-		made := dates.New(class(f).boxed, f.box(argument(f)))
-		if made == nil {
+		this := receiver(f)
+		if this.IsAbsent() {
+			return this
+		}
+		values := arguments.evaluate(f)
+		result := site.quickly(f, this, values)
+		if result.IsAbsent() {
+			result = site.inGoja(f, this, values)
+		}
+		f.release(values)
+		return result
+	}
+}
+
+// methodSite keeps what one call of a method found out the last time.
+type methodSite struct {
+	name    string
+	classes []string
+
+	// attempt is the Loop's when object was looked at. The program's own code may have run since.
+	attempt        int
+	object, method *goja.Object
+	function       realm.Native
+	boxed          []goja.Value
+}
+
+// of returns an object's method, and gives up unless that is a standard one.
+func (s *methodSite) of(f *frame, object *goja.Object) realm.Native {
+	if object == nil {
+		giveUp()
+	}
+	if object == s.object && s.attempt == f.loop.attempts {
+		return s.function
+	}
+	method, _ := object.Get(s.name).(*goja.Object)
+	if method == nil || method != s.method {
+		if method == nil || !slices.ContainsFunc(s.classes, func(class string) bool { return method.SameAs(f.realm.Prototype(class).Get(s.name)) }) {
 			giveUp()
 		}
-		return value{boxed: made}
-	}
-}
-
-// callSite keeps what one call found out the last time.
-type callSite struct {
-	name      string
-	arguments []expression
-	boxed     []goja.Value
-
-	// ofStrings and ofNumbers are the primitives' methods; function is the one of object.
-	ofStrings, ofNumbers, function realm.Native
-	object, method                 *goja.Object
-	// regexp is an argument that has been found to be one without state.
-	regexp *goja.Object
-}
-
-func (c *compiler) functionCall(root *ast.Identifier, member string, arguments []expression) expression {
-	holder := c.variable(root.Name)
-	site := &callSite{arguments: arguments, boxed: make([]goja.Value, len(arguments))}
-	return func(f *frame) value {
-		if object := holder(f).object(); object != site.object {
-			function := goja.Value(f.global(root, object))
-			if member != "" {
-				function = object.Get(member)
-			}
-			site.object, site.function = object, callable(function)
-		}
-		return site.call(f, site.function, goja.Undefined(), true)
-	}
-}
-
-func callable(function goja.Value) realm.Native {
-	native := realm.Callable(function)
-	if native == nil {
-		giveUp()
-	}
-	return native
-}
-
-func (s *callSite) callOn(f *frame, receiver value) value {
-	switch object, isObject := receiver.boxed.(*goja.Object); {
-	case isObject:
-		if object != s.object || s.name == "join" {
-			s.learn(f, object)
-		}
-		// Only has and get take any key without looking into it.
-		return s.call(f, s.function, object, s.name != "has" && s.name != "get")
-	case receiver.isSkipped():
-		return skipped
-	case receiver.isNumber:
-		if s.ofNumbers == nil {
-			s.ofNumbers = callable(f.Prototype("Number").Get(s.name))
-		}
-		return s.call(f, s.ofNumbers, f.box(receiver), true)
-	case !goja.IsString(receiver.boxed):
-		giveUp()
-	}
-	if s.ofStrings == nil {
-		s.ofStrings = callable(f.Prototype("String").Get(s.name))
-	}
-	return s.call(f, s.ofStrings, receiver.boxed, true)
-}
-
-// learn finds the method of an object, and gives up unless that is a standard one.
-func (s *callSite) learn(f *frame, object *goja.Object) {
-	method, _ := object.Get(s.name).(*goja.Object)
-	if method == nil || method != s.method &&
-		!slices.ContainsFunc(pureMethods[s.name], func(class string) bool { return method.SameAs(f.Prototype(class).Get(s.name)) }) {
-		giveUp()
-	}
-	switch s.name {
-	case "test", "exec":
-		stateless(object, "global", "sticky")
-	case "join": // which converts the items
-		array, length := f.array(value{boxed: object})
-		for i := range length {
-			item(array, i).primitive()
-		}
-	}
-	if method != s.method {
 		s.method, s.function = method, callable(method)
 	}
-	s.object = object
+	s.object, s.attempt = object, f.loop.attempts
+	return s.function
 }
 
-// stateless gives up at anything but a regular expression without those flags, which make it remember its place.
-func stateless(object *goja.Object, flags ...string) {
-	if object.ClassName() != "RegExp" || slices.ContainsFunc(flags, func(flag string) bool { return object.Get(flag).ToBoolean() }) {
+// box returns values in room that holds until the next call.
+func (s *methodSite) box(f *frame, values []value) []goja.Value {
+	s.boxed = s.boxed[:0]
+	for _, v := range values {
+		s.boxed = append(s.boxed, f.Box(v))
+	}
+	return s.boxed
+}
+
+// pureSite is a call of a method that has no effects.
+type pureSite struct {
+	methodSite
+	ofText text.Method
+	search text.Search
+	ofList listMethod
+	// These two are goja's methods of primitives.
+	ofStrings, ofNumbers realm.Native
+
+	regexp     *goja.Object
+	searcher   *regexps.Searcher
+	searchedIn int // the Loop's attempt
+}
+
+// quickly returns an absent value to leave the call to goja's method.
+func (s *pureSite) quickly(f *frame, this value, arguments []value) value {
+	subject, isText := this.UTF8()
+	var regexp *goja.Object
+	switch {
+	case s.search == nil || len(arguments) != 1:
+	case s.classes == nil:
+		regexp = arguments[0].Object()
+	default:
+		regexp = this.Object()
+		subject, isText = arguments[0].UTF8()
+	}
+	switch {
+	case regexp != nil && isText:
+		// Making sure of a long string's characters for each search could take much longer than the search.
+		if len(subject) > jsonvm.ShortText && s.name != "split" && s.name != "matchAll" {
+			return value{}
+		}
+		return s.search(f.Codec, s.searcherOf(f, regexp), subject)
+	case s.search != nil && s.classes != nil:
+	case isText && s.ofText != nil:
+		return s.ofText(f.Codec, subject, arguments)
+	case s.ofList != nil && (this.List() != nil || f.isArray(this.Object())):
+		if this.Object() != nil {
+			s.of(f, this.Object())
+		}
+		return s.ofList(f, this, arguments)
+	case (s.name == "get" || s.name == "has") && len(arguments) > 0:
+		s.of(f, this.Object())
+		if c := f.cell(this.Object(), arguments[0]); c != nil && s.name == "get" {
+			return c.value
+		} else if c != nil {
+			return jsonvm.Boolean(true)
+		}
+	case s.name == "toFixed":
+		return f.toFixed(this, arguments)
+	}
+	return value{}
+}
+
+// searcherOf gives up at anything but a regular expression that does not remember its place.
+func (s *pureSite) searcherOf(f *frame, regexp *goja.Object) *regexps.Searcher {
+	if regexp == nil {
 		giveUp()
 	}
+	if regexp != s.regexp || s.searchedIn != f.loop.attempts {
+		s.regexp, s.searchedIn, s.searcher = regexp, f.loop.attempts, regexps.SearcherOf(regexp)
+	}
+	if s.searcher == nil {
+		giveUp()
+	}
+	return s.searcher
 }
 
-// call calls a built-in. One that converts its arguments gets primitives and regular expressions only.
-func (s *callSite) call(f *frame, function realm.Native, this goja.Value, converts bool) value {
-	for i, argument := range s.arguments {
-		v := argument(f)
-		if object, isObject := v.boxed.(*goja.Object); converts && isObject && object != s.regexp {
-			stateless(object, "sticky") // A string's methods start a global one afresh.
-			s.regexp = object
+// inGoja calls the built-in. It may convert its arguments, so it gets primitives and regular expressions only.
+func (s *pureSite) inGoja(f *frame, this value, arguments []value) value {
+	for _, argument := range arguments {
+		if isObject(argument) && s.name != "has" && s.name != "get" {
+			s.searcherOf(f, argument.Object())
 		}
-		s.boxed[i] = f.box(v)
 	}
-	return of(function(goja.FunctionCall{This: this, Arguments: s.boxed}))
+	ofPrototype := func(known *realm.Native, class string) realm.Native {
+		if *known == nil {
+			*known = callable(f.realm.Prototype(class).Get(s.name))
+		}
+		return *known
+	}
+	var function realm.Native
+	switch _, isNumber := this.Number(); {
+	case s.name == "matchAll" || s.name == "join" || (s.name == "test" || s.name == "exec") && s.searcherOf(f, this.Object()).IsGlobal():
+		giveUp()
+	case isNumber:
+		function = ofPrototype(&s.ofNumbers, "Number")
+	case this.IsString():
+		function = ofPrototype(&s.ofStrings, "String")
+	default:
+		object, _ := f.Box(this).(*goja.Object)
+		function = s.of(f, object)
+	}
+	return f.of(function(goja.FunctionCall{This: f.Box(this), Arguments: s.box(f, arguments)}))
 }

@@ -7,168 +7,193 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
 
+	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
-// place is where an assignment puts its value.
-type place struct {
-	// locate evaluates the object and the key, once, for get and set to use.
-	locate func(*frame)
-	get    expression
-	set    func(*frame, value)
-}
-
-func (c *compiler) place(node ast.Expression, final bool) place {
-	if !c.effects {
-		return place{get: c.refuse()}
-	}
-	var holder, name expression
-	switch n := node.(type) {
-	case *ast.Identifier:
-		target := c.lookUp(n.Name)
-		if target.constant {
+// update compiles a change to a variable or a member. change is given the old value, or an absent one if it does not
+// read that. It returns the new value, which is absent for no change, and the expression's.
+func (c *compiler) update(whole, target ast.Expression, reads bool, change func(f *frame, old value) (to, result value)) expression {
+	if name, ok := target.(*ast.Identifier); ok {
+		found := c.lookUp(name.Name)
+		if found.constant {
 			c.refuse()
 		}
-		if at := slices.IndexFunc(c.captures, func(each capture) bool { return each.slot == target.slot }); at >= 0 {
-			c.captures[at].assigned = true
+		if found.captured && !slices.Contains(c.assigned, found.slot) {
+			c.assigned = append(c.assigned, found.slot)
 		}
-		return place{func(*frame) {}, c.expression(n), func(f *frame, v value) { f.slots[target.slot] = v }}
-	case *ast.DotExpression:
-		holder, name = c.expression(n.Left), constant(value{boxed: literal(n.Identifier.Name)})
-	case *ast.BracketExpression:
-		holder, name = c.expression(n.Left), c.expression(n.Member)
-	default:
-		return place{get: c.refuse()}
+		return func(f *frame) value {
+			variables := f.locals
+			if found.captured {
+				variables = f.captured
+			}
+			to, result := change(f, variables[found.slot])
+			if !to.IsAbsent() {
+				variables[found.slot] = to
+			}
+			return result
+		}
 	}
-	var object *goja.Object
-	var key string
-	return place{
-		locate: func(f *frame) { object, key = holder(f).object(), f.keyOf(name(f)) },
-		get:    func(f *frame) value { return f.member(value{boxed: object}, key) },
-		set:    func(f *frame, v value) { f.setMember(object, key, f.box(v), final) },
+	holder, name := c.place(target)
+	final := c.final[whole]
+	return func(f *frame) value {
+		object, key := holder(f), name(f)
+		var old value
+		if reads {
+			old = f.element(object, key)
+		}
+		to, result := change(f, old)
+		if !to.IsAbsent() {
+			f.setElement(object, key, to, final)
+		}
+		return result
 	}
 }
 
-// setMember changes a plain object, or an item that an array has.
-func (f *frame) setMember(object *goja.Object, key string, to goja.Value, final bool) {
-	switch prototype := object.Prototype(); {
-	case key == "__proto__":
-		giveUp()
-	case prototype == f.arrays && key != "length" && object.Get(key) != nil:
-	case prototype != f.objects && prototype != nil:
-		giveUp()
+func (c *compiler) place(target ast.Expression) (holder, key expression) {
+	switch n := target.(type) {
+	case *ast.DotExpression:
+		return c.expression(n.Left), c.text(n.Identifier.Name)
+	case *ast.BracketExpression:
+		return c.expression(n.Left), c.expression(n.Member)
 	}
-	if !final {
-		before := object.Get(key)
-		f.undos = append(f.undos, func() {
-			if before == nil || before.SameAs(f.objects.Get(key)) { // It had none of its own.
-				_ = object.Delete(key)
-			} else {
-				_ = object.Set(key, before)
-			}
-		})
-	}
-	if object.Set(key, to) != nil { // It is frozen, which the undoing then finds too.
-		giveUp()
-	}
+	return c.refuse(), nil
 }
 
 func (c *compiler) assignment(n *ast.AssignExpression) expression {
-	to, right := c.place(n.Left, c.final[n]), c.expression(n.Right)
-	if keeps := shortCircuits[n.Operator]; keeps != nil {
-		return func(f *frame) value {
-			to.locate(f)
-			v := to.get(f)
-			if !keeps(v) {
-				v = right(f)
-				to.set(f, v)
+	right := c.expression(n.Right)
+	if keeps := keeperOf(n.Operator); keeps != nil {
+		return c.update(n, n.Left, true, func(f *frame, old value) (to, result value) {
+			if keeps(old) {
+				return value{}, old
 			}
-			return v
-		}
+			to = right(f)
+			return to, to
+		})
 	}
-	if n.Operator != token.ASSIGN {
-		right = c.operation(n.Operator, to.get, right)
+	if n.Operator != token.ASSIGN { // The left operand is evaluated first, and finds the old value waiting.
+		right = c.operation(n.Operator, func(f *frame) value { return f.result }, right)
 	}
-	return func(f *frame) value {
-		to.locate(f)
-		v := right(f)
-		to.set(f, v)
-		return v
-	}
+	return c.update(n, n.Left, n.Operator != token.ASSIGN, func(f *frame, old value) (to, result value) {
+		f.result = old
+		to = right(f)
+		return to, to
+	})
 }
 
 func (c *compiler) increment(n *ast.UnaryExpression) expression {
-	to, step := c.place(n.Operand, c.final[n]), map[token.Token]float64{token.INCREMENT: 1, token.DECREMENT: -1}[n.Operator]
-	return func(f *frame) value {
-		to.locate(f)
-		before := to.get(f).toNumber()
-		if to.set(f, number(before+step)); n.Postfix {
-			return number(before)
-		}
-		return number(before + step)
+	step := 1.0
+	if n.Operator == token.DECREMENT {
+		step = -1
 	}
+	return c.update(n, n.Operand, true, func(f *frame, old value) (to, result value) {
+		before := f.toNumber(old)
+		if to = jsonvm.Number(before + step); n.Postfix {
+			return to, jsonvm.Number(before)
+		}
+		return to, to
+	})
 }
 
-// additions are the methods that add to a collection, by class.
-var additions = map[string]string{"push": "Array", "add": "Set", "set": "Map"}
-
-// addition compiles a call of one of those.
-func (c *compiler) addition(n *ast.CallExpression, receiver expression, name string) expression {
-	if !c.effects || len(n.ArgumentList) == 0 {
-		return c.refuse()
+// own returns a plain object's own member, or an absent value.
+func (f *frame) own(holder value, key string) value {
+	if record := holder.Record(); record != nil {
+		return record.Load(key)
 	}
-	arguments, boxed, final := c.expressions(n.ArgumentList), make([]goja.Value, len(n.ArgumentList)), c.final[n]
-	var prototype *goja.Object
-	var standard goja.Value
-	var add realm.Native
-	return func(f *frame) value {
-		if prototype == nil {
-			prototype = f.Prototype(additions[name])
-			standard = prototype.Get(name)
-			add = callable(standard)
-		}
-		collection := receiver(f).object()
-		if collection.Prototype() != prototype || !standard.SameAs(collection.Get(name)) {
+	object := holder.Object()
+	if object == nil || !f.isPlain(object) {
+		giveUp()
+	}
+	if c := f.cell(object, f.Text(key)); c != nil {
+		return c.value
+	}
+	found := object.Get(key)
+	if _, mayBeInherited := found.(*goja.Object); mayBeInherited && f.objects.Get(key) != nil {
+		giveUp()
+	}
+	return f.Of(found)
+}
+
+// setElement changes a plain object, or an array within its length or at its end.
+func (f *frame) setElement(holder, key, to value, final bool) {
+	if realm.IsFunction(to.Other()) { // It may take the place of a built-in.
+		giveUp()
+	}
+	if at, isIndex := index(key); isIndex && (holder.List() != nil || f.isArray(holder.Object())) {
+		var view jsonvm.List
+		list := f.list(holder, &view)
+		before := list.Stored(at)
+		if before.IsAbsent() && at != list.Len() {
 			giveUp()
 		}
-		for i, argument := range arguments {
-			boxed[i] = f.box(argument(f))
+		if f.remember(undo{target: holder, index: at, before: before}); !list.Set(f.Codec, at, to) {
+			giveUp()
 		}
-		if !final {
-			f.undos = append(f.undos, removal(collection, name, boxed[0]))
-		}
-		return of(add(goja.FunctionCall{This: collection, Arguments: boxed}))
+		return
+	}
+	name, record, object := f.keyOf(key), holder.Record(), holder.Object()
+	if name == "__proto__" || record == nil && (object == nil || !f.isPlain(object)) {
+		giveUp()
+	}
+	if c := f.cell(object, f.Text(name)); c != nil {
+		f.change(c, to, final)
+		return
+	}
+	if !final {
+		f.remember(undo{target: holder, index: -1, key: name, before: f.own(holder, name)})
+	}
+	if record != nil {
+		record.Store(name, to)
+		return
+	}
+	if object.Set(name, f.Box(to)) != nil { // It is frozen, which the undoing then finds too.
+		giveUp()
+	}
+	f.noteWrite(object, f.Text(name), to, func() func(key, to value) {
+		return func(key, to value) { _ = object.Set(f.keyOf(key), f.Box(to)) }
+	})
+}
+
+func (f *frame) takeBack(u undo) {
+	var view jsonvm.List
+	switch record, object := u.target.Record(), u.target.Object(); {
+	case u.other != nil:
+		u.other()
+	case u.cell != nil:
+		u.cell.table.store(u.cell.key, u.before)
+	case u.index >= 0 && u.before.IsAbsent():
+		f.list(u.target, &view).Truncate(u.index)
+	case u.index >= 0:
+		f.list(u.target, &view).Set(f.Codec, u.index, u.before)
+	case record != nil && u.before.IsAbsent():
+		record.Remove(u.key)
+	case record != nil:
+		record.Store(u.key, u.before)
+	case u.before.IsAbsent():
+		_ = object.Delete(u.key)
+	default:
+		_ = object.Set(u.key, f.Box(u.before))
 	}
 }
 
-// removal returns what undoes an addition that is about to be made.
-func removal(collection *goja.Object, name string, key goja.Value) func() {
-	invoke := func(method string, arguments ...goja.Value) goja.Value {
-		return callable(collection.Prototype().Get(method))(goja.FunctionCall{This: collection, Arguments: arguments})
-	}
-	switch {
-	case name == "push":
-		length := collection.Get("length")
-		return func() { _ = collection.Set("length", length) }
-	case !invoke("has", key).ToBoolean():
-		return func() { invoke("delete", key) }
-	case name == "set":
-		before := invoke("get", key)
-		return func() { invoke("set", key, before) }
-	}
-	return func() {}
-}
-
-// newCollection compiles new Set() and new Map().
-func (c *compiler) newCollection(n *ast.NewExpression) expression {
-	name, ok := n.Callee.(*ast.Identifier)
-	if !ok || name.Name != "Set" && name.Name != "Map" || len(n.ArgumentList) > 0 {
-		return c.refuse()
-	}
-	class := c.expression(name)
+func (c *compiler) deletion(n *ast.UnaryExpression) expression {
+	holder, name := c.place(n.Operand)
+	final := c.final[n]
 	return func(f *frame) value {
-		made, err := f.New(f.global(name, class(f).object()))
-		realm.Must(err)
-		return value{boxed: made}
+		record, key := holder(f).Record(), f.keyOf(name(f))
+		if record == nil {
+			giveUp()
+		}
+		if !final { // The key has to come back in its place.
+			members := record.AppendMembers(nil)
+			f.remember(undo{other: func() {
+				for _, each := range members {
+					record.Remove(each.Key)
+					record.Store(each.Key, each.Value)
+				}
+			}})
+		}
+		record.Remove(key)
+		return jsonvm.Boolean(true)
 	}
 }

@@ -4,182 +4,138 @@ import (
 	"slices"
 
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/unistring"
 
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 )
 
-// compiler turns a tree into closures.
-type compiler struct {
-	scope    map[unistring.String]variable
-	slots    int
-	captures []capture
-	// functions counts the arrows around the code.
-	functions int
-	// effects says that the code may have some. final holds those that never need undoing.
-	effects bool
-	final   map[ast.Expression]bool
-	// unsupported says that the tree holds something that is left to goja.
-	unsupported bool
-}
-
-func newCompiler(effects bool) *compiler {
-	return &compiler{effects: effects, final: map[ast.Expression]bool{}}
-}
-
-type variable struct {
-	slot     int
-	constant bool
-}
-
-// unset is the slot of a variable above its declaration.
-const unset = -1
-
-// capture is a variable from outside the loop.
-type capture struct {
-	name     unistring.String
-	slot     int
-	assigned bool
-}
-
-func (c *compiler) refuse() expression {
-	c.unsupported = true
-	return nil
-}
-
-// declarer returns what makes new variables.
-func (c *compiler) declarer(constant bool) func() variable {
-	return func() variable {
-		c.slots++
-		return variable{c.slots - 1, constant}
-	}
-}
-
-func (c *compiler) lookUp(name unistring.String) variable {
-	found, local := c.scope[name]
-	if found.slot == unset {
-		c.refuse()
-	}
-	if local {
-		return found
-	}
-	at := slices.IndexFunc(c.captures, func(other capture) bool { return other.name == name })
-	if at < 0 {
-		at, c.captures = len(c.captures), append(c.captures, capture{name: name, slot: c.declarer(false)().slot})
-	}
-	return variable{slot: c.captures[at].slot}
-}
-
-func (c *compiler) variable(name unistring.String) expression {
-	slot := c.lookUp(name).slot
-	return func(f *frame) value { return f.slots[slot] }
-}
-
-// function is a compiled arrow.
+// function is a compiled callback or helper.
 type function struct {
-	parameters []binding
+	parameters []parameter
 	body       expression
+	// isHelper says that it has locals of its own, this many.
+	isHelper bool
+	slots    int
+}
+
+// parameter is a plain variable's slot, unless it has a binding.
+type parameter struct {
+	slot int
+	bind binding
 }
 
 func (fn *function) call(f *frame, arguments ...value) value {
-	for i, bind := range fn.parameters {
+	if !fn.isHelper {
+		return fn.run(f, arguments)
+	}
+	if f.depth++; f.depth > maxCallDepth {
+		giveUp()
+	}
+	f.tick()
+	outer := f.locals
+	f.locals = f.reserve(fn.slots)
+	result := fn.run(f, arguments)
+	f.release(f.locals)
+	f.locals = outer
+	f.depth--
+	return result
+}
+
+func (fn *function) run(f *frame, arguments []value) value {
+	for i := range fn.parameters {
+		argument := jsonvm.Undefined()
 		if i < len(arguments) {
-			bind(f, arguments[i])
+			argument = arguments[i]
+		}
+		if p := &fn.parameters[i]; p.bind == nil {
+			f.locals[p.slot] = argument
 		} else {
-			bind(f, undefined)
+			p.bind(f, argument)
 		}
 	}
 	return fn.body(f)
 }
 
-func (c *compiler) function(node ast.Expression) *function {
-	arrow, ok := node.(*ast.ArrowFunctionLiteral)
-	if !ok || arrow.Async || arrow.ParameterList.Rest != nil {
-		c.refuse()
-		return nil
-	}
-	defer c.enter()()
-	outermost := c.functions == 0 && c.slots == 0
-	c.functions++
-	defer func() { c.functions-- }()
-
+// callback compiles the function that an array method is given. last says that nothing can give up after it.
+func (c *compiler) callback(node ast.Expression, last bool) *function {
 	fn := new(function)
-	for _, parameter := range arrow.ParameterList.List {
-		if parameter.Initializer != nil {
-			c.refuse()
-		}
-		fn.parameters = append(fn.parameters, c.binding(parameter.Target, c.declarer(false)))
-	}
-	switch body := arrow.Body.(type) {
-	case *ast.ExpressionBody:
-		c.final[body.Expression] = outermost
-		fn.body = c.expression(body.Expression)
-	case *ast.BlockStatement:
-		block := c.block(body.List, outermost)
-		fn.body = func(f *frame) value {
-			if block(f) == returned {
-				return f.result
-			}
-			return undefined
-		}
+	name, isName := node.(*ast.Identifier)
+	switch {
+	case isName && c.isGlobal(name.Name) && slices.Contains([]string{"Boolean", "Number", "String"}, name.Name.String()):
+		slot := c.slots
+		c.slots++
+		fn.parameters = []parameter{{slot: slot}}
+		fn.body = c.functionCall(name, "", arguments{each: []expression{func(f *frame) value { return f.locals[slot] }}})
+	case isName:
+		return c.helper(name)
+	default:
+		c.function(fn, node, last)
 	}
 	return fn
 }
 
-// binding gives a value to a variable or a pattern.
-type binding func(*frame, value)
-
-// binding declares a target's variables, each as declare makes it.
-func (c *compiler) binding(target ast.Expression, declare func() variable) binding {
-	switch target := target.(type) {
-	case nil: // a gap in an array pattern
-		return func(*frame, value) {}
-	case *ast.Identifier:
-		c.scope[target.Name] = declare()
-		slot := c.scope[target.Name].slot
-		return func(f *frame, v value) { f.slots[slot] = v }
-	case *ast.ObjectPattern:
-		return c.objectPattern(target, declare)
-	case *ast.ArrayPattern:
-		if target.Rest != nil {
-			break
-		}
-		var elements []binding
-		for _, element := range target.Elements {
-			elements = append(elements, c.binding(element, declare))
-		}
-		return func(f *frame, v value) {
-			array, _ := f.array(v)
-			for i, bind := range elements {
-				bind(f, of(array.GetIdx(int64(i))))
-			}
-		}
+// helper compiles the function that the program has declared under a name.
+func (c *compiler) helper(name *ast.Identifier) *function {
+	declared := c.around.helper(name.Name)
+	if _, local := c.variables[name.Name]; local || declared == nil || declared != c.site.helper(name.Name) {
+		c.refuse()
+		return nil
 	}
-	c.refuse()
-	return nil
+	if c.helpers[declared] == nil {
+		if declared.Const { // Reading it throws above its declaration.
+			c.lookUp(name.Name)
+		}
+		fn, outer := &function{isHelper: true}, c.activation
+		c.helpers[declared], c.activation = fn, activation{around: declared.scope}
+		node := declared.From
+		if literal, ok := node.(*ast.FunctionLiteral); ok && literal.Name == declared.Name {
+			nameless := *literal
+			nameless.Name, node = nil, &nameless
+		}
+		c.function(fn, node, false)
+		fn.slots, c.activation = c.slots, outer
+	}
+	return c.helpers[declared]
 }
 
-func (c *compiler) objectPattern(pattern *ast.ObjectPattern, declare func() variable) binding {
-	var keys []string
-	var members []binding
-	for _, property := range pattern.Properties {
-		key, target := c.property(property)
-		keys, members = append(keys, key), append(members, c.binding(target, declare))
-	}
-	var rest binding
-	if pattern.Rest != nil {
-		rest = c.binding(pattern.Rest, declare)
-	}
-	var others jsonvm.Builder
-	return func(f *frame, v value) {
-		object := v.object()
-		for i, bind := range members {
-			bind(f, of(object.Get(keys[i])))
+func (c *compiler) function(fn *function, node ast.Expression, last bool) {
+	var parameters *ast.ParameterList
+	var body ast.Node
+	switch n := node.(type) {
+	case *ast.ArrowFunctionLiteral:
+		if !n.Async {
+			parameters, body = n.ParameterList, n.Body
 		}
-		if rest != nil {
-			others.Reset()
-			spread(&others, object, keys)
-			rest(f, f.build(&others))
+	case *ast.FunctionLiteral:
+		if !n.Async && !n.Generator && n.Name == nil {
+			parameters, body = n.ParameterList, n.Body
+		}
+	}
+	if parameters == nil || parameters.Rest != nil {
+		c.refuse()
+		return
+	}
+	defer c.enter(node)()
+	c.functions++
+	defer func() { c.functions-- }()
+
+	for _, each := range parameters.List {
+		if name, plain := each.Target.(*ast.Identifier); plain && each.Initializer == nil {
+			fn.parameters = append(fn.parameters, parameter{slot: c.declare(name.Name, false)})
+		} else {
+			fn.parameters = append(fn.parameters, parameter{bind: c.bindingWithDefault(each.Target, each.Initializer, false)})
+		}
+	}
+	switch body := body.(type) {
+	case *ast.ExpressionBody:
+		c.final[body.Expression] = last
+		fn.body = c.expression(body.Expression)
+	case *ast.BlockStatement:
+		block := c.statement(body, last)
+		fn.body = func(f *frame) value {
+			if block(f) == returned {
+				return f.result
+			}
+			return jsonvm.Undefined()
 		}
 	}
 }

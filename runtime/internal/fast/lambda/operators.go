@@ -3,38 +3,83 @@ package lambda
 import (
 	"math"
 
-	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
 
-	"github.com/codemode/codemode/runtime/internal/fast/text"
+	"github.com/codemode/codemode/runtime/internal/jsonvm"
 )
 
+// numeric is an expression that is taken as a number.
+type numeric func(*frame) float64
+
 func (c *compiler) unary(n *ast.UnaryExpression) expression {
-	if n.Operator == token.INCREMENT || n.Operator == token.DECREMENT {
-		return c.increment(n)
-	}
-	operand := c.expression(n.Operand)
 	switch n.Operator {
+	case token.INCREMENT, token.DECREMENT:
+		return c.increment(n)
+	case token.DELETE:
+		return c.deletion(n)
 	case token.NOT:
-		return func(f *frame) value { return f.boolean(!operand(f).truthy()) }
+		return c.condition(n).expression()
+	case token.TYPEOF:
+		operand := c.expression(n.Operand)
+		return func(f *frame) value { return f.Text(typeOf(operand(f))) }
 	case token.MINUS:
-		return func(f *frame) value { return number(-operand(f).toNumber()) }
+		operand := c.numeric(n.Operand)
+		return func(f *frame) value { return jsonvm.Number(-operand(f)) }
 	case token.PLUS:
-		return func(f *frame) value { return number(operand(f).toNumber()) }
+		return c.numeric(n.Operand).expression()
 	}
 	return c.refuse()
 }
 
-// shortCircuits holds the operators that keep their left value if it passes a test.
-var shortCircuits = map[token.Token]func(value) bool{
-	token.LOGICAL_OR:  value.truthy,
-	token.LOGICAL_AND: func(v value) bool { return !v.truthy() },
-	token.COALESCE:    func(v value) bool { return !v.nullish() },
+func (n numeric) expression() expression { return func(f *frame) value { return jsonvm.Number(n(f)) } }
+
+func (e expression) numeric() numeric { return func(f *frame) float64 { return f.timeOrNumber(e(f)) } }
+
+func (c *compiler) numeric(node ast.Expression) numeric {
+	switch n := node.(type) {
+	case *ast.NumberLiteral:
+		if number, ok := numberIn(n); ok {
+			return func(*frame) float64 { return number }
+		}
+	case *ast.NewExpression:
+		if MakesDate(n) {
+			return c.timeOf(n)
+		}
+	case *ast.BinaryExpression:
+		if isArithmetic(n.Operator) {
+			return arithmetic(n.Operator, c.numeric(n.Left), c.numeric(n.Right))
+		}
+	}
+	return c.expression(node).numeric()
 }
 
+func (c *compiler) binary(n *ast.BinaryExpression) expression {
+	switch {
+	case isArithmetic(n.Operator):
+		return c.numeric(n).expression()
+	case n.Operator != token.PLUS && keeperOf(n.Operator) == nil:
+		return c.comparison(n).expression()
+	}
+	return c.operation(n.Operator, c.expression(n.Left), c.expression(n.Right))
+}
+
+// keeperOf returns the test by which an operator keeps its left value, or nil if it is no such operator.
+func keeperOf(operator token.Token) func(value) bool {
+	switch operator {
+	case token.LOGICAL_OR:
+		return value.Truthy
+	case token.LOGICAL_AND:
+		return func(v value) bool { return !v.Truthy() }
+	case token.COALESCE:
+		return func(v value) bool { return !v.IsNullish() }
+	}
+	return nil
+}
+
+// operation compiles an operator that an assignment can have too.
 func (c *compiler) operation(operator token.Token, left, right expression) expression {
-	if keeps := shortCircuits[operator]; keeps != nil {
+	if keeps := keeperOf(operator); keeps != nil {
 		return func(f *frame) value {
 			if v := left(f); keeps(v) {
 				return v
@@ -42,47 +87,67 @@ func (c *compiler) operation(operator token.Token, left, right expression) expre
 			return right(f)
 		}
 	}
-	arithmetic := func(operate func(a, b float64) float64) expression {
-		return func(f *frame) value { return number(operate(f.timeOrNumber(left(f)), f.timeOrNumber(right(f)))) }
+	if isArithmetic(operator) {
+		return arithmetic(operator, left.numeric(), right.numeric()).expression()
 	}
-	equality := func(equal func(*frame, value, value) bool, wanted bool) expression {
-		return func(f *frame) value { return f.boolean(equal(f, left(f), right(f)) == wanted) }
+	if operator != token.PLUS {
+		return c.refuse()
 	}
-	order := func(holds func(a, b float64) bool) expression {
-		return func(f *frame) value { return f.boolean(holds(f.ranks(left(f), right(f)))) }
+	return func(f *frame) value {
+		a, b := left(f), right(f)
+		x, isNumber := a.Number()
+		if y, alsoNumber := b.Number(); isNumber && alsoNumber {
+			return jsonvm.Number(x + y)
+		}
+		if a.IsString() || b.IsString() {
+			return f.concatenate(a, b)
+		}
+		return jsonvm.Number(f.toNumber(a) + f.toNumber(b))
 	}
-	switch operator {
-	case token.PLUS:
-		return func(f *frame) value { return f.plus(left(f), right(f)) }
-	case token.MINUS:
-		return arithmetic(func(a, b float64) float64 { return a - b })
-	case token.MULTIPLY:
-		return arithmetic(func(a, b float64) float64 { return a * b })
-	case token.SLASH:
-		return arithmetic(func(a, b float64) float64 { return a / b })
-	case token.REMAINDER:
-		return arithmetic(remainder)
-	case token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
-		return equality((*frame).strictlyEqual, operator == token.STRICT_EQUAL)
-	case token.EQUAL, token.NOT_EQUAL:
-		return equality((*frame).looselyEqual, operator == token.EQUAL)
-	case token.LESS:
-		return order(func(a, b float64) bool { return a < b })
-	case token.LESS_OR_EQUAL:
-		return order(func(a, b float64) bool { return a <= b })
-	case token.GREATER:
-		return order(func(a, b float64) bool { return a > b })
-	case token.GREATER_OR_EQUAL:
-		return order(func(a, b float64) bool { return a >= b })
-	}
-	return c.refuse()
 }
 
-func (f *frame) plus(a, b value) value {
-	if a.isNumber && b.isNumber || !goja.IsString(a.boxed) && !goja.IsString(b.boxed) {
-		return number(a.toNumber() + b.toNumber())
+func isArithmetic(operator token.Token) bool { return arithmetic(operator, nil, nil) != nil }
+
+// arithmetic returns nil for an operator that does not take numbers alone.
+func arithmetic(operator token.Token, a, b numeric) numeric {
+	switch operator {
+	case token.MINUS:
+		return func(f *frame) float64 { return a(f) - b(f) }
+	case token.MULTIPLY:
+		return func(f *frame) float64 { return a(f) * b(f) }
+	case token.SLASH:
+		return func(f *frame) float64 { return a(f) / b(f) }
+	case token.REMAINDER:
+		return func(f *frame) float64 { return remainder(a(f), b(f)) }
+	case token.EXPONENT: // Package rewrite has left only squares.
+		return func(f *frame) float64 {
+			base := a(f)
+			if b(f) != 2 {
+				giveUp()
+			}
+			return base * base
+		}
+	case token.AND:
+		return func(f *frame) float64 { return float64(toInt32(a(f)) & toInt32(b(f))) }
+	case token.OR:
+		return func(f *frame) float64 { return float64(toInt32(a(f)) | toInt32(b(f))) }
+	case token.EXCLUSIVE_OR:
+		return func(f *frame) float64 { return float64(toInt32(a(f)) ^ toInt32(b(f))) }
+	case token.SHIFT_LEFT:
+		return func(f *frame) float64 { return float64(toInt32(a(f)) << (toInt32(b(f)) & 31)) }
+	case token.SHIFT_RIGHT:
+		return func(f *frame) float64 { return float64(toInt32(a(f)) >> (toInt32(b(f)) & 31)) }
+	case token.UNSIGNED_SHIFT_RIGHT:
+		return func(f *frame) float64 { return float64(uint32(toInt32(a(f))) >> (toInt32(b(f)) & 31)) }
 	}
-	return value{boxed: f.toText(a).Concat(f.toText(b))}
+	return nil
+}
+
+func toInt32(n float64) int32 {
+	if !(math.Abs(n) < 1<<63) { // as NaN is not
+		giveUp()
+	}
+	return int32(int64(n))
 }
 
 // remainder spares whole numbers math.Mod, which loops over their bits.
@@ -92,44 +157,4 @@ func remainder(a, b float64) float64 {
 		return float64(int64(a) % int64(b))
 	}
 	return math.Mod(a, b)
-}
-
-func (f *frame) strictlyEqual(a, b value) bool {
-	if a.isNumber || b.isNumber {
-		return a.isNumber && b.isNumber && a.number == b.number
-	}
-	return a.boxed.StrictEquals(b.boxed)
-}
-
-func (f *frame) looselyEqual(a, b value) bool {
-	if a.nullish() || b.nullish() {
-		return a.nullish() == b.nullish()
-	}
-	return f.box(a.primitive()).Equals(f.box(b.primitive()))
-}
-
-// ranks returns numbers that compare as two values do.
-func (f *frame) ranks(a, b value) (float64, float64) {
-	if first, ok := a.boxed.(goja.String); ok {
-		if second, ok := b.boxed.(goja.String); ok {
-			return float64(text.Compare(first, second)), 0
-		}
-	}
-	return f.timeOrNumber(a), f.timeOrNumber(b)
-}
-
-// timeOrNumber also takes a Date, as every operator but + does.
-func (f *frame) timeOrNumber(v value) float64 {
-	date, isObject := v.boxed.(*goja.Object)
-	if !isObject {
-		return v.toNumber()
-	}
-	if f.getTime == nil {
-		f.dates = f.Prototype("Date")
-		f.getTime = callable(f.dates.Get("getTime"))
-	}
-	if date.Prototype() != f.dates {
-		giveUp()
-	}
-	return f.getTime(goja.FunctionCall{This: date}).ToFloat()
 }

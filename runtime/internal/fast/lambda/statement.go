@@ -1,11 +1,10 @@
 package lambda
 
 import (
-	"maps"
+	"slices"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
-	"github.com/dop251/goja/unistring"
 )
 
 // completion is how a statement ended.
@@ -20,25 +19,19 @@ const (
 
 type statement func(*frame) completion
 
-// enter opens a scope, and returns what closes it.
-func (c *compiler) enter() (leave func()) {
-	outer := c.scope
-	c.scope = map[unistring.String]variable{}
-	maps.Copy(c.scope, outer)
-	return func() { c.scope = outer }
-}
-
 // statement compiles a statement. last says that nothing can give up after it, in this round of the outermost loop.
 func (c *compiler) statement(node ast.Statement, last bool) statement {
+	if !c.proceeds() {
+		return nil
+	}
 	switch n := node.(type) {
 	case nil, *ast.EmptyStatement:
 		return func(*frame) completion { return normal }
 	case *ast.BlockStatement:
-		return c.block(n.List, last)
+		defer c.enter(n)()
+		return c.statements(n.List, last)
 	case *ast.ExpressionStatement:
-		if last {
-			c.final[n.Expression] = true
-		}
+		c.final[n.Expression] = last
 		effect := c.expression(n.Expression)
 		return func(f *frame) completion {
 			effect(f)
@@ -47,13 +40,15 @@ func (c *compiler) statement(node ast.Statement, last bool) statement {
 	case *ast.LexicalDeclaration:
 		return c.declaration(n)
 	case *ast.IfStatement:
-		test, then, otherwise := c.expression(n.Test), c.statement(n.Consequent, last), c.statement(n.Alternate, last)
+		test, then, otherwise := c.condition(n.Test), c.statement(n.Consequent, last), c.statement(n.Alternate, last)
 		return func(f *frame) completion {
-			if test(f).truthy() {
+			if test(f) {
 				return then(f)
 			}
 			return otherwise(f)
 		}
+	case *ast.SwitchStatement:
+		return c.switchStatement(n)
 	case *ast.ReturnStatement:
 		result := c.optional(n.Argument)
 		return func(f *frame) completion {
@@ -75,31 +70,25 @@ func (c *compiler) statement(node ast.Statement, last bool) statement {
 			return c.statement(n.Body, last)
 		}
 	case *ast.ForOfStatement:
-		return c.innerLoop(n)
+		return c.forOf(n)
+	case *ast.ForInStatement:
+		return c.forIn(n)
+	case *ast.ForStatement:
+		return c.forStatement(n)
+	case *ast.WhileStatement:
+		return repeat(c.repetition(n.Test, nil, n.Body))
 	}
 	c.refuse()
 	return nil
 }
 
-func (c *compiler) optional(node ast.Expression) expression {
-	if node == nil {
-		return constant(undefined)
-	}
-	return c.expression(node)
-}
-
-func (c *compiler) block(list []ast.Statement, last bool) statement {
-	defer c.enter()()
-	for _, node := range list {
-		if declaration, ok := node.(*ast.LexicalDeclaration); ok {
-			for _, each := range declaration.List {
-				c.binding(each.Target, func() variable { return variable{slot: unset} })
-			}
-		}
-	}
+func (c *compiler) statements(list []ast.Statement, last bool) statement {
 	statements := make([]statement, len(list))
 	for i, node := range list {
 		statements[i] = c.statement(node, last && c.cannotFail(list[i+1:]))
+	}
+	if len(statements) == 1 {
+		return statements[0]
 	}
 	return func(f *frame) completion {
 		for _, each := range statements {
@@ -130,7 +119,7 @@ func (c *compiler) declaration(n *ast.LexicalDeclaration) statement {
 	initials, bindings := make([]expression, len(n.List)), make([]binding, len(n.List))
 	for i, each := range n.List {
 		initials[i] = c.optional(each.Initializer)
-		bindings[i] = c.binding(each.Target, c.declarer(n.Token == token.CONST))
+		bindings[i] = c.binding(each.Target, n.Token == token.CONST)
 	}
 	return func(f *frame) completion {
 		for i, bind := range bindings {
@@ -140,38 +129,33 @@ func (c *compiler) declaration(n *ast.LexicalDeclaration) statement {
 	}
 }
 
-// round compiles the head and the body of `for (const x of …)`.
-func (c *compiler) round(n *ast.ForOfStatement, last bool) func(*frame, value) completion {
-	declaration, ok := n.Into.(*ast.ForDeclaration)
-	if !ok {
-		c.refuse()
-		return nil
+func (c *compiler) switchStatement(n *ast.SwitchStatement) statement {
+	subject, tests, bodies := c.expression(n.Discriminant), make([]expression, len(n.Body)), make([]statement, len(n.Body))
+	for i, clause := range n.Body {
+		// A jump could pass over a declaration.
+		if slices.ContainsFunc(clause.Consequent, func(each ast.Statement) bool {
+			_, declares := each.(*ast.LexicalDeclaration)
+			return declares
+		}) {
+			c.refuse()
+		}
+		if bodies[i] = c.statements(clause.Consequent, false); clause.Test != nil {
+			tests[i] = c.expression(clause.Test)
+		}
 	}
-	defer c.enter()()
-	bind := c.binding(declaration.Target, c.declarer(declaration.IsConst))
-	body := c.statement(n.Body, last)
-	return func(f *frame, each value) completion {
-		bind(f, each)
-		return body(f)
-	}
-}
-
-func (c *compiler) innerLoop(n *ast.ForOfStatement) statement {
-	leave := c.enter()
-	if declaration, ok := n.Into.(*ast.ForDeclaration); ok { // Its variables hide the outer ones from the source too.
-		c.binding(declaration.Target, func() variable { return variable{slot: unset} })
-	}
-	source := c.expression(n.Source)
-	leave()
-	round := c.round(n, false)
 	return func(f *frame) completion {
-		list, length := f.array(source(f))
-		for i := int64(0); reaches(list, i, &length); i++ {
-			switch round(f, item(list, i)) {
-			case broke:
-				return normal
-			case returned:
-				return returned
+		v, start := subject(f), n.Default
+		for i, test := range tests {
+			if test != nil && f.StrictlyEqual(v, test(f)) {
+				start = i
+				break
+			}
+		}
+		for i := start; i >= 0 && i < len(bodies); i++ {
+			if ending := bodies[i](f); ending == broke {
+				break
+			} else if ending != normal {
+				return ending
 			}
 		}
 		return normal

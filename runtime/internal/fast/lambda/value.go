@@ -1,10 +1,3 @@
-// Package lambda runs simple loops over arrays without goja's interpreter:
-// rows.filter(r => r.status === "paid"), or a for-of that adds up totals.
-//
-// It handles the usual values only. At anything else, an error included, it
-// gives up and goja does the work again, which is what keeps this package small
-// and right. So a callback has no effects, or else those of the current item are
-// undone and goja goes on from that item.
 package lambda
 
 import (
@@ -12,161 +5,225 @@ import (
 	"unicode/utf8"
 
 	"github.com/dop251/goja"
-	"github.com/dop251/goja/ast"
 
 	"github.com/codemode/codemode/runtime/internal/fast/text"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
-// value is a JavaScript value. A number needs no allocation until it leaves.
-type value struct {
-	boxed    goja.Value // may be nil for a number
-	number   float64
-	isNumber bool
-}
+// value is never Held. It is absent only as the rest of an optional chain that has ended early.
+type value = jsonvm.Value
 
 // expression is compiled code.
 type expression func(*frame) value
 
-// frame holds the variables of a callback, and of the callbacks inside it.
-type frame struct {
-	*realm.Realm
-	json    *jsonvm.Codec
-	slots   []value
-	yes, no value
-	result  value // of a return statement
-	// undos holds what takes back the effects of the current item.
-	undos   []func()
-	objects *goja.Object // Object.prototype
-	arrays  *goja.Object // Array.prototype
-	// These two are looked up at the first Date.
-	dates   *goja.Object
-	getTime realm.Native
-}
-
-var (
-	undefined = value{boxed: goja.Undefined()}
-	// skipped is the rest of an optional chain that has ended early.
-	skipped = value{boxed: goja.NewSymbol("skipped")}
-)
-
-// giveUp leaves the call to goja. It is thrown as a program's value would be, so one catch takes both.
-func giveUp() { panic(skipped.boxed) }
-
-func number(n float64) value { return value{number: n, isNumber: true} }
-
 // of takes nil, as a missing property gives it, for undefined.
-func of(boxed goja.Value) value {
-	switch {
-	case boxed == nil:
-		return undefined
-	case goja.IsNumber(boxed):
-		return value{boxed, boxed.ToFloat(), true}
-	}
-	return value{boxed: boxed}
-}
+func (f *frame) of(boxed goja.Value) value { return orUndefined(f.Of(boxed)) }
 
-func (f *frame) box(v value) goja.Value {
-	if v.boxed == nil {
-		return f.ToValue(v.number)
-	}
-	return v.boxed
-}
-
-func (f *frame) boolean(b bool) value {
-	if b {
-		return f.yes
-	}
-	return f.no
-}
-
-func (v value) truthy() bool {
-	if v.isNumber {
-		return v.number > 0 || v.number < 0
-	}
-	return v.boxed.ToBoolean()
-}
-
-func (v value) nullish() bool {
-	return !v.isNumber && (goja.IsUndefined(v.boxed) || goja.IsNull(v.boxed))
-}
-
-func (v value) isSkipped() bool {
-	symbol, ok := v.boxed.(*goja.Symbol)
-	return ok && symbol == skipped.boxed
-}
-
-// primitive gives up at a value whose conversion may run code or throw.
-func (v value) primitive() value {
-	switch v.boxed.(type) {
-	case nil:
-	case *goja.Object, *goja.Symbol:
-		giveUp()
-	default:
-		if !v.isNumber && goja.IsBigInt(v.boxed) {
-			giveUp()
-		}
+func orUndefined(v value) value {
+	if v.IsAbsent() {
+		return jsonvm.Undefined()
 	}
 	return v
 }
 
-func (v value) toNumber() float64 {
-	if v.isNumber {
-		return v.number
-	}
-	return v.primitive().boxed.ToFloat()
-}
+func integer(n int) value { return jsonvm.Number(float64(n)) }
 
-func (f *frame) toText(v value) goja.String {
-	if text, ok := v.boxed.(goja.String); ok {
-		return text
-	}
-	return f.ToValue(f.box(v.primitive()).String()).(goja.String)
-}
+func isObject(v value) bool { return v.Record() != nil || v.List() != nil || v.Object() != nil }
 
-// keyOf gives up at half a surrogate pair, which a Go string cannot hold.
-func (f *frame) keyOf(v value) string {
-	if key, ok := text.UTF8(v.boxed); ok {
-		return key
-	}
-	key := f.toText(v).String()
-	if strings.ContainsRune(key, utf8.RuneError) {
+// primitive boxes a value, and gives up at one whose conversion may run code or throw.
+func (f *frame) primitive(v value) goja.Value {
+	if _, isSymbol := v.Other().(*goja.Symbol); isSymbol || isObject(v) || goja.IsBigInt(v.Other()) {
 		giveUp()
 	}
+	return f.Box(v)
+}
+
+func (f *frame) toNumber(v value) float64 {
+	if n, ok := v.Number(); ok {
+		return n
+	}
+	if s, ok := v.Text(); ok {
+		if n, ok := jsonvm.Digits(s); ok {
+			return n
+		}
+	}
+	return f.primitive(v).ToFloat()
+}
+
+// timeOrNumber also takes a Date, as every operator but + does.
+func (f *frame) timeOrNumber(v value) float64 {
+	if n, ok := v.Number(); ok {
+		return n
+	}
+	date := v.Object()
+	if date == nil {
+		return f.toNumber(v)
+	}
+	if f.getTime == nil {
+		f.dates = f.realm.Prototype("Date")
+		f.getTime = callable(f.dates.Get("getTime"))
+	}
+	if date.Prototype() != f.dates {
+		giveUp()
+	}
+	return f.getTime(goja.FunctionCall{This: date}).ToFloat()
+}
+
+// appendText adds a value to the string being built. It gives up at half a surrogate pair, which UTF-8 cannot hold.
+func (f *frame) appendText(v value) {
+	if s, ok := v.UTF8(); ok {
+		f.bytes = append(f.bytes, s...)
+	} else if n, ok := v.Number(); ok {
+		f.bytes = f.AppendNumber(f.bytes, n)
+	} else if s := f.primitive(v).String(); strings.ContainsRune(s, utf8.RuneError) {
+		giveUp()
+	} else {
+		f.bytes = append(f.bytes, s...)
+	}
+}
+
+// popText returns the string that has been built above floor.
+func (f *frame) popText(floor int) value {
+	built := string(f.bytes[floor:])
+	f.bytes = f.bytes[:floor]
+	return f.Text(built)
+}
+
+func (f *frame) toText(v value) value {
+	if v.IsString() {
+		return v
+	}
+	floor := len(f.bytes)
+	f.appendText(v)
+	return f.popText(floor)
+}
+
+func (f *frame) keyOf(v value) string {
+	if key, ok := v.UTF8(); ok {
+		return key
+	}
+	floor := len(f.bytes)
+	f.appendText(v)
+	key, _ := f.popText(floor).UTF8()
 	return key
 }
 
-// global gives up if a variable with a global's name is the program's own.
-func (f *frame) global(name *ast.Identifier, object *goja.Object) *goja.Object {
-	if !object.SameAs(f.GlobalObject().Get(name.Name.String())) {
-		giveUp()
+// concatenate is + where one side is a string.
+func (f *frame) concatenate(a, b value) value {
+	// goja joins long strings without a copy, so that adding to one in a loop takes linear time.
+	const worthCopying = 128
+	isShort := func(v value) bool {
+		s, ok := v.Text()
+		return ok && len(s) <= worthCopying || !v.IsString()
 	}
-	return object
+	if !isShort(a) || !isShort(b) {
+		return f.Of(readyToGrow(f.Box(f.toText(a))).(goja.String).Concat(f.Box(f.toText(b)).(goja.String)))
+	}
+	floor := len(f.bytes)
+	f.appendText(a)
+	f.appendText(b)
+	return f.popText(floor)
 }
 
-func (v value) object() *goja.Object {
-	object, ok := v.boxed.(*goja.Object)
-	if !ok {
-		giveUp()
+// readyToGrow has goja scan a string. To join two that it has not scanned, it copies both.
+func readyToGrow(boxed goja.Value) goja.Value {
+	if s, ok := boxed.(goja.String); ok {
+		s.Length()
 	}
-	return object
+	return boxed
 }
 
-// array returns an array that is no subclass's, and its length.
-func (f *frame) array(v value) (*goja.Object, int64) {
-	array := v.object()
-	if array.ClassName() != "Array" || array.Prototype() != f.arrays {
+// compareStrings orders two strings.
+func (f *frame) compareStrings(a, b value) int {
+	first, ok := a.Text()
+	second, also := b.Text()
+	if order, sure := text.CompareUTF8(first, second); ok && also && sure {
+		return order
+	}
+	return text.Compare(f.Box(a).(goja.String), f.Box(b).(goja.String))
+}
+
+func typeOf(v value) string {
+	_, isNumber := v.Number()
+	_, isSymbol := v.Other().(*goja.Symbol)
+	switch {
+	case isNumber:
+		return "number"
+	case v.IsString():
+		return "string"
+	case v.IsBoolean():
+		return "boolean"
+	case v.IsUndefined():
+		return "undefined"
+	case isSymbol:
+		return "symbol"
+	case goja.IsBigInt(v.Other()):
+		return "bigint"
+	case realm.IsFunction(v.Other()):
+		return "function"
+	}
+	return "object"
+}
+
+// isPlain reports whether an object inherits nothing but Object's own members.
+func (f *frame) isPlain(object *goja.Object) bool {
+	prototype := object.Prototype()
+	return prototype == f.objects || prototype == nil
+}
+
+func (f *frame) isArray(object *goja.Object) bool {
+	return object != nil && object.Prototype() == f.arrays && object.ClassName() == "Array"
+}
+
+// list returns a value's list. For one of goja's arrays, which is no subclass's, it fills in view.
+func (f *frame) list(v value, view *jsonvm.List) *jsonvm.List {
+	if list := v.List(); list != nil {
+		return list
+	}
+	if !f.isArray(v.Object()) {
 		giveUp()
 	}
-	return array, array.Get("length").ToInteger()
+	*view = jsonvm.ListOf(v.Object())
+	return view
 }
 
 // item gives up at a hole.
-func item(array *goja.Object, index int64) value {
-	boxed := array.GetIdx(index)
-	if boxed == nil {
+func (f *frame) item(list *jsonvm.List, index int) value {
+	stored := list.Stored(index)
+	if stored.IsAbsent() {
 		giveUp()
 	}
-	return of(boxed)
+	return f.Lighten(stored)
+}
+
+// reaches reports whether a list has an index, and looks again at a length that says not.
+func reaches(list *jsonvm.List, index int, length *int) bool {
+	if index >= *length {
+		*length = list.Len()
+	}
+	return index < *length
+}
+
+// pushMembers puts a plain object's own members, whose values may be Held, on the frame's stack.
+func (f *frame) pushMembers(from value) {
+	if record := from.Record(); record != nil {
+		f.members = record.AppendMembers(f.members)
+		return
+	}
+	object := from.Object()
+	if object == nil || !f.isPlain(object) || len(object.Symbols()) > 0 {
+		giveUp()
+	}
+	if f.tableOf(object) != nil {
+		f.flush()
+	}
+	f.members = jsonvm.AppendMembers(f.members, object)
+}
+
+// popObject returns the object that has been built above floor.
+func (f *frame) popObject(builder *jsonvm.Builder, floor int) value {
+	built := builder.Build(f.Codec, f.members[floor:])
+	f.members = f.members[:floor]
+	return built
 }

@@ -1,38 +1,20 @@
-// Package text works on goja's strings without having it convert them to UTF-16.
+// Package text works on strings without having goja convert them to UTF-16.
 package text
 
 import (
-	"reflect"
 	"strings"
-	"sync"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
+
+	"github.com/codemode/codemode/runtime/internal/ecma/pattern"
+	"github.com/codemode/codemode/runtime/internal/jsonvm"
 )
 
-// types are goja's types of string that hold their text as Go does: ASCII, and text that came from Go.
-var types = sync.OnceValues(func() (ascii, imported reflect.Type) {
-	vm := goja.New()
-	return reflect.TypeOf(vm.ToValue("a")), reflect.TypeOf(vm.ToValue("é"))
-})
-
-// UTF8 returns a string's text, if that takes no conversion.
-func UTF8(value goja.Value) (text string, ok bool) {
-	ascii, imported := types()
-	if is := reflect.TypeOf(value); is != imported && is != ascii {
-		return "", false
-	}
-	return value.String(), true
-}
-
-// Length counts a short string itself. A long one is converted, which goja keeps for the next time.
-func Length(value goja.String) int {
-	const short = 1024
-	text, ok := UTF8(value)
-	if !ok || len(text) > short {
-		return value.Length()
-	}
-	length := 0
-	for _, r := range text {
+// Length counts a string's UTF-16 code units.
+func Length(s string) int {
+	length := pattern.ASCIIPrefix(s)
+	for _, r := range s[length:] {
 		if length++; r > 0xFFFF {
 			length++
 		}
@@ -40,19 +22,53 @@ func Length(value goja.String) int {
 	return length
 }
 
-// Compare orders strings by their UTF-16 code units.
-func Compare(a, b goja.String) int {
-	first, ok := UTF8(a)
-	second, also := UTF8(b)
-	if !ok || !also {
-		return a.CompareTo(b)
-	}
-	for i := range min(len(first), len(second)) {
-		if first[i] != second[i] && first[i]|second[i] >= 0x80 { // Only ASCII is sure to have the same order in both.
-			return a.CompareTo(b)
-		} else if first[i] != second[i] {
-			break
+// offset returns the byte at which a number of UTF-16 code units ends, or false if that is inside a character.
+func offset(s string, units int) (at int, ok bool) {
+	at = pattern.ASCIIPrefix(s[:min(units, len(s))])
+	for units -= at; units > 0 && at < len(s); units-- {
+		r, size := utf8.DecodeRuneInString(s[at:])
+		if at += size; r > 0xFFFF {
+			units--
 		}
 	}
-	return strings.Compare(first, second)
+	return at, units >= 0
 }
+
+// Compare orders strings by their UTF-16 code units.
+func Compare(a, b goja.String) int {
+	first, ok := jsonvm.UTF8(a)
+	second, also := jsonvm.UTF8(b)
+	if order, sure := CompareUTF8(first, second); ok && also && sure {
+		return order
+	}
+	return a.CompareTo(b)
+}
+
+// CompareUTF8 is Compare, unless the strings first differ beyond ASCII, where the two orders may too.
+func CompareUTF8(a, b string) (order int, sure bool) {
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			return int(a[i]) - int(b[i]), a[i]|b[i] < utf8.RuneSelf
+		}
+	}
+	return len(a) - len(b), true
+}
+
+// Piece returns the code units from start to end, or an absent value if that would cut a character.
+func Piece(c *jsonvm.Codec, s string, start, end int) jsonvm.Value {
+	from, whole := offset(s, start)
+	length, alsoWhole := offset(s[from:], max(end-start, 0))
+	if !whole || !alsoWhole {
+		return jsonvm.Value{}
+	}
+	return c.Text(s[from : from+length])
+}
+
+func trim(s string) string {
+	if s == "" || isVisible(s[0]) && isVisible(s[len(s)-1]) {
+		return s
+	}
+	return strings.TrimFunc(s, pattern.IsSpace)
+}
+
+func isVisible(c byte) bool { return c > ' ' && c < utf8.RuneSelf }

@@ -1,0 +1,110 @@
+package lambda
+
+import (
+	"github.com/dop251/goja/ast"
+
+	"github.com/codemode/codemode/runtime/internal/jsonvm"
+)
+
+// leaves reports whether a round's ending is the loop's too, and what that then is.
+func (ending completion) leaves() (loop completion, does bool) {
+	if ending == returned {
+		return returned, true
+	}
+	return normal, ending == broke
+}
+
+// round compiles the head and the body of `for (const x of …)` or `for (const x in …)`, whose scope has been entered.
+func (c *compiler) round(into ast.ForInto, body ast.Statement, last bool) func(*frame, value) completion {
+	declaration, ok := into.(*ast.ForDeclaration)
+	if !ok {
+		c.refuse()
+		return nil
+	}
+	bind := c.binding(declaration.Target, declaration.IsConst)
+	run := c.statement(body, last)
+	return func(f *frame, each value) completion {
+		bind(f, each)
+		return run(f)
+	}
+}
+
+func (c *compiler) forOf(n *ast.ForOfStatement) statement {
+	defer c.enter(n)()
+	source, round := c.iterable(n.Source), c.round(n.Into, n.Body, false)
+	return func(f *frame) completion {
+		var view jsonvm.List
+		list, length := f.list(source(f), &view), 0
+		for i := 0; reaches(list, i, &length); i++ {
+			f.tick()
+			if ending, leaves := round(f, f.item(list, i)).leaves(); leaves {
+				return ending
+			}
+		}
+		return normal
+	}
+}
+
+func (c *compiler) forIn(n *ast.ForInStatement) statement {
+	defer c.enter(n)()
+	source, round := c.expression(n.Source), c.round(n.Into, n.Body, false)
+	return func(f *frame) completion {
+		record := source(f).Record()
+		if record == nil {
+			giveUp()
+		}
+		for _, key := range record.Keys() {
+			if record.Load(key).IsAbsent() { // An earlier round has deleted it.
+				continue
+			}
+			if ending, leaves := round(f, f.Text(key)).leaves(); leaves {
+				return ending
+			}
+		}
+		return normal
+	}
+}
+
+func (c *compiler) forStatement(n *ast.ForStatement) statement {
+	defer c.enter(n)()
+	var head ast.Statement
+	switch initializer := n.Initializer.(type) {
+	case nil:
+	case *ast.ForLoopInitializerLexicalDecl:
+		head = &initializer.LexicalDeclaration
+	case *ast.ForLoopInitializerExpression:
+		head = &ast.ExpressionStatement{Expression: initializer.Expression}
+	default:
+		c.refuse()
+	}
+	start, loop := c.statement(head, false), repeat(c.repetition(n.Test, n.Update, n.Body))
+	return func(f *frame) completion {
+		start(f)
+		return loop(f)
+	}
+}
+
+// repetition compiles one round of a for or a while. It ends as broke when the test fails.
+func (c *compiler) repetition(test, update ast.Expression, body ast.Statement) statement {
+	holds, run, step := c.condition(test), c.statement(body, false), c.optional(update)
+	return func(f *frame) completion {
+		if f.tick(); !holds(f) {
+			return broke
+		}
+		ending := run(f)
+		if _, leaves := ending.leaves(); !leaves {
+			step(f)
+		}
+		return ending
+	}
+}
+
+func repeat(round statement) statement {
+	return func(f *frame) completion {
+		for {
+			if ending, leaves := round(f).leaves(); leaves {
+				return ending
+			}
+		}
+	}
+}

@@ -1,0 +1,177 @@
+package lambda
+
+import (
+	"github.com/dop251/goja/ast"
+
+	"github.com/codemode/codemode/runtime/internal/fast/order"
+	"github.com/codemode/codemode/runtime/internal/jsonvm"
+)
+
+// method is an array method that takes a callback.
+type method int
+
+const (
+	forEach method = iota
+	mapping
+	flatMap
+	filter
+	find
+	findIndex
+	some
+	every
+	reduce
+	sorting
+)
+
+func methodNamed(name string) (m method, ok bool) {
+	m, ok = map[string]method{
+		"forEach": forEach, "map": mapping, "flatMap": flatMap, "filter": filter, "find": find, "findIndex": findIndex,
+		"some": some, "every": every, "reduce": reduce, "sort": sorting, "toSorted": sorting,
+	}[name]
+	return m, ok
+}
+
+// pass is one call of such a method.
+type pass struct {
+	method       method
+	this         value
+	next, length int
+	// out holds the items of the array that the method makes.
+	out []value
+	// total is reduce's, or else the method's result once that is known. It is absent until then.
+	total value
+}
+
+// run does the items that are left. With commits, it commits after each.
+func (p *pass) run(f *frame, list *jsonvm.List, callback *function, commits bool) {
+	for p.next < p.length {
+		stored := list.Stored(p.next)
+		if stored.IsAbsent() {
+			giveUp()
+		}
+		item := f.Lighten(stored)
+		switch {
+		case p.method != reduce:
+			if item.Record() != nil {
+				stored = item
+			}
+			p.take(f, stored, callback.call(f, item, integer(p.next), p.this))
+		case p.total.IsAbsent():
+			p.take(f, stored, item)
+		default:
+			p.take(f, stored, callback.call(f, p.total, item, integer(p.next), p.this))
+		}
+		if commits {
+			f.commit()
+		}
+	}
+}
+
+// take goes on to the next item, given what the callback made of this one. It never gives up.
+func (p *pass) take(f *frame, stored, result value) {
+	at := p.next
+	p.next++
+	switch p.method {
+	case forEach:
+	case mapping:
+		p.out = append(p.out, result)
+	case flatMap:
+		p.flatten(result)
+	case filter:
+		if result.Truthy() {
+			p.out = append(p.out, stored)
+		}
+	case reduce:
+		p.total = result
+	default:
+		if result.Truthy() == (p.method == every) {
+			return
+		}
+		switch p.next = p.length; p.method {
+		case find:
+			p.total = f.Lighten(stored)
+		case findIndex:
+			p.total = integer(at)
+		default:
+			p.total = jsonvm.Boolean(p.method == some)
+		}
+	}
+}
+
+func (p *pass) flatten(result value) {
+	list := result.List()
+	if object := result.Object(); object != nil && object.ClassName() == "Array" {
+		list = new(jsonvm.ListOf(object))
+	}
+	if list == nil {
+		p.out = append(p.out, result)
+		return
+	}
+	for i := range list.Len() {
+		if item := list.Stored(i); !item.IsAbsent() {
+			p.out = append(p.out, item)
+		}
+	}
+}
+
+// result is absent for a reduce that had nothing to start from.
+func (p *pass) result() value {
+	switch {
+	case p.method == mapping || p.method == flatMap || p.method == filter:
+		return jsonvm.NewList(p.out)
+	case !p.total.IsAbsent() || p.method == reduce:
+		return p.total
+	case p.method == findIndex:
+		return integer(-1)
+	case p.method == some || p.method == every:
+		return jsonvm.Boolean(p.method == every)
+	}
+	return jsonvm.Undefined()
+}
+
+func sorted(f *frame, list *jsonvm.List, compare *function) value {
+	items := make([]value, list.Len())
+	for i := range items {
+		if items[i] = f.item(list, i); items[i].IsUndefined() { // It goes last, unasked.
+			giveUp()
+		}
+	}
+	order.Sort(items, func(a, b value) bool { return f.toNumber(compare.call(f, a, b)) < 0 })
+	return jsonvm.NewList(items)
+}
+
+// innerMethod compiles a method's call inside a loop.
+func (c *compiler) innerMethod(m method, name string, receiver expression, nodes []ast.Expression) expression {
+	if len(nodes) == 0 || len(nodes) > 2 || len(nodes) == 2 && m != reduce {
+		return c.refuse()
+	}
+	callback, initial := c.callback(nodes[0], false), constant(value{})
+	if len(nodes) == 2 {
+		initial = c.expression(nodes[1])
+	}
+	site := &methodSite{name: name, classes: []string{"Array"}}
+	return func(f *frame) value {
+		this := receiver(f)
+		if this.IsAbsent() {
+			return this
+		}
+		var view jsonvm.List
+		list := f.list(this, &view)
+		if list.Array() != nil {
+			site.of(f, list.Array())
+		}
+		if m == sorting {
+			return sorted(f, list, callback)
+		}
+		p := pass{method: m, this: this, total: initial(f)}
+		if p.length = list.Len(); m == mapping {
+			p.out = make([]value, 0, p.length)
+		}
+		p.run(f, list, callback, false)
+		result := p.result()
+		if result.IsAbsent() {
+			giveUp()
+		}
+		return result
+	}
+}
