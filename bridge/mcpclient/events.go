@@ -60,18 +60,6 @@ func (f *eventFilter) readEvent() error {
 	}
 }
 
-// add appends a line of an event's data.
-func (f *frame) add(line frame) {
-	switch {
-	case f.data == nil:
-		*f = line
-	case f.tooLong || line.tooLong || len(f.data)+len(line.data) > maxMessageBytes:
-		*f = frame{ends(f.data, line.data), true}
-	default:
-		f.data = append(append(f.data, '\n'), line.data...)
-	}
-}
-
 func (f *eventFilter) writeEvent(fields map[string][]byte, data frame) {
 	if kind := string(fields["event"]); len(data.data) > 0 && (kind == "" || kind == "message") {
 		// Text such as "ping" is noise, but what opens as a message on a request's stream is its answer.

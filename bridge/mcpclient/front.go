@@ -16,7 +16,8 @@ type Front struct {
 	// behind, reports are dropped.
 	Progress func(message string, done, total float64)
 	// Elicit puts a server's question to the user. Its context ends with the call.
-	Elicit func(context.Context, *mcp.ElicitParams) (*mcp.ElicitResult, error)
+	// key is the server's name for the question, and is empty before protocol 2026-07-28.
+	Elicit func(ctx context.Context, key string, question *mcp.ElicitParams) (*mcp.ElicitResult, error)
 	// Caller names the user. Before protocol 2026-07-28, a question on stdio or SSE does not say which call it is
 	// about. It is passed on only if all the server's calls in flight share one Front or one non-empty Caller.
 	Caller string
@@ -44,19 +45,10 @@ func (t *tap) elicit(ctx context.Context, request *mcp.ElicitRequest) (*mcp.Elic
 	if x.front == nil || x.front.Elicit == nil {
 		return nil, errors.New("there is no user here to answer the server's question")
 	}
-	asking, cancel := context.WithCancel(context.WithValue(x.ctx, questionKey{}, t.keyOf(x, request.Params)))
+	asking, cancel := context.WithCancel(x.ctx)
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
-	return x.front.Elicit(asking, request.Params)
-}
-
-type questionKey struct{}
-
-// QuestionKey gives the key under which a server asked, from the context of a call to Front.Elicit.
-// It is empty before protocol 2026-07-28, whose questions have none.
-func QuestionKey(ctx context.Context) string {
-	key, _ := ctx.Value(questionKey{}).(string)
-	return key
+	return x.front.Elicit(asking, t.keyOf(x, request.Params), request.Params)
 }
 
 // keyOf goes by the question's text, since the SDK does not tell its handler the key.

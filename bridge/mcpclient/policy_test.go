@@ -16,7 +16,7 @@ import (
 
 func underRules(t *testing.T, server mcpconfig.Server, rules mcpconfig.Rules, readOnly bool) gateway {
 	return start(t, &mcpconfig.Config{
-		Servers: []mcpconfig.Server{server, {Name: "off", Skip: mcpconfig.SkipDisabled}},
+		Servers: []mcpconfig.Server{server, {Name: "off", Skip: "disabled"}},
 		Policy:  mcpconfig.Policy{Servers: map[string]mcpconfig.Rules{"s": rules}},
 	}, &mcpclient.Options{ReadOnly: readOnly}).settled()
 }

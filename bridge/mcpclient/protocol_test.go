@@ -30,7 +30,7 @@ func through(t *testing.T, transport mcp.Transport) gateway {
 }
 
 func answering(name string) mcpclient.Front {
-	return mcpclient.Front{Elicit: func(_ context.Context, question *mcp.ElicitParams) (*mcp.ElicitResult, error) {
+	return mcpclient.Front{Elicit: func(_ context.Context, _ string, question *mcp.ElicitParams) (*mcp.ElicitResult, error) {
 		return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"name": question.Message + " " + name}}, nil
 	}}
 }

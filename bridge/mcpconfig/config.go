@@ -83,14 +83,15 @@ func (e *Error) Error() string {
 
 // Load reads a config file. A file that is malformed gives an [*Error]. An entry that is well formed but cannot
 // be used here gets [Server.Err] instead, so that the other servers still work.
+// A leading ~ stands for the home folder, as MCP clients start their servers without a shell.
 func Load(path string) (*Config, error) {
-	absolute, err := filepath.Abs(path)
+	absolute, err := filepath.Abs(expandHome(path))
 	if err != nil {
 		return nil, err
 	}
-	text, err := readText(path)
+	text, err := readText(absolute)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the config %s: %w", path, err)
+		return nil, fmt.Errorf("cannot read the config %s: %w", absolute, err) // The user may not know the client's working folder.
 	}
 	l := &loader{config: &Config{Path: absolute}, workspace: workspaceOf(absolute)}
 	if l.parse(text); l.fault == nil {

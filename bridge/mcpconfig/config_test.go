@@ -63,7 +63,7 @@ func TestClients(t *testing.T) {
 	write(t, folder, ".env", "\uFEFF# keys\r\nexport A=pa$$WORD#1 # note\r\nB=\"two\\nlines\"\r\nC = 'x y'\r\nD=\r\n")
 	write(t, folder, "key.txt", "from-file\n")
 	working, _ := os.Getwd()
-	disabled := func(name string) server { return server{Name: name, Skip: mcpconfig.SkipDisabled} }
+	disabled := func(name string) server { return server{Name: name, Skip: "disabled"} }
 
 	for _, test := range []struct {
 		file, text string
@@ -171,6 +171,8 @@ func TestMalformed(t *testing.T) {
 		{"c.json", " \n", "c.json: the file is empty"},
 		{"c.json", "[]", `c.json:1:1: the file must hold an object`},
 		{"c.json", `{"mcpservers": {}}`, "c.json: no MCP servers here"},
+		{"c.json", `{"mcpServer": {}}`, `should "mcpServer" be "mcpServers"?`},
+		{"c.json", `{"mcpServers": {"a": {"comand": "x"}}}`, `should "comand" be "command"?`},
 		{"c.json", "{\n \"é\": 1 \"b\": 2}", "c.json:2:9: not valid JSON: a comma is missing"},
 		{"c.json", `{"mcpServers": {`, "c.json:1:17: not valid JSON: the file ends too early"},
 		{"c.json", `{"a": "C:\Users\hunter22"}`, `c.json:1:7: not valid JSON: this string has a tab or a single backslash`},
@@ -272,5 +274,22 @@ func TestSecrets(t *testing.T) {
 	slices.Sort(got)
 	if slices.Sort(want); !slices.Equal(got, want) {
 		t.Errorf(" got %q\nwant %q", got, want)
+	}
+}
+
+func TestPathsAsClientsGiveThem(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	t.Chdir(home)
+	path := filepath.Join(home, "servers.json")
+	if _, err := mcpconfig.Load("servers.json"); err == nil || !strings.Contains(err.Error(), path) {
+		t.Errorf("got %v, want an error that names %s", err, path)
+	}
+	if err := os.WriteFile(path, []byte(`{"mcpServers": {}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if config, err := mcpconfig.Load("~/servers.json"); err != nil || config.Path != path {
+		t.Errorf("got %v, %v", config, err)
 	}
 }

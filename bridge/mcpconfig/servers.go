@@ -12,13 +12,12 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/codemode/codemode/codegen"
 )
 
-// Reasons in [Server.Skip].
-const (
-	SkipDisabled = "disabled"
-	SkipSelf     = "it is this gateway"
-)
+// SkipSelf is the reason in [Server.Skip] for an entry that leads back to this gateway.
+const SkipSelf = "it is this gateway"
 
 func (l *loader) readServers() {
 	if !is[object](l.root) {
@@ -28,6 +27,7 @@ func (l *loader) readServers() {
 	lists := l.serverLists()
 	if len(lists) == 0 {
 		l.fault = &Error{Message: "no MCP servers here: the file has none of the keys mcpServers, servers, mcp_servers, context_servers and mcp"}
+		l.fault.Message += l.nearMiss(l.root, "mcpServers", "mcp_servers", "context_servers")
 		return
 	}
 	// A later entry replaces an earlier one of the same name, unread.
@@ -46,6 +46,16 @@ func (l *loader) readServers() {
 	for _, entry := range entries {
 		l.config.Servers = append(l.config.Servers, l.readServer(entry))
 	}
+}
+
+// nearMiss names a key of the object that may be a slip for one of those wanted.
+func (l *loader) nearMiss(n *node, wanted ...string) string {
+	for _, member := range l.object(n) {
+		if meant, ok := codegen.Nearest(member.key, wanted); ok && meant != member.key {
+			return fmt.Sprintf("; should %q be %q?", member.key, meant)
+		}
+	}
+	return ""
 }
 
 // serverLists finds the objects that map names to entries.
@@ -96,7 +106,7 @@ func (l *loader) readServer(entry *node) Server {
 		l.failAt(entry.offset, "a server's name is empty")
 	}
 	if l.object(entry); entry.value == nil || l.isDisabled(entry) {
-		server.Skip = SkipDisabled
+		server.Skip = "disabled"
 		return server
 	}
 	if l.refuseStrayRules(entry); entry.get("codemode") != nil {
@@ -130,7 +140,7 @@ func (l *loader) readServer(entry *node) Server {
 	case strings.HasPrefix(entry.parent, "context_servers"), entry.get("enabled") != nil && len(l.object(entry)) == 1:
 		server.Skip = "its command is not in this file"
 	default:
-		l.fail(entry, `needs a "command" or a "url"`)
+		l.fail(entry, `needs a "command" or a "url"%s`, l.nearMiss(entry, "command", "url"))
 	}
 	server.Err = vars.err
 	l.readTimeouts(&server, entry)

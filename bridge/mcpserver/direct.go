@@ -91,7 +91,7 @@ func describesObject(schema json.RawMessage) bool {
 	return json.Unmarshal(schema, &root) == nil && root.Type == "object"
 }
 
-func (g *Gateway) callDirect(ctx context.Context, req *mcp.CallToolRequest) *mcp.CallToolResult {
+func (g *Gateway) callDirect(ctx context.Context, req *mcp.CallToolRequest, _ *glance) *mcp.CallToolResult {
 	entry, listed := g.lookUp(req.Params.Name)
 	if !listed {
 		return failure(fmt.Sprintf("the tool %s is no longer offered.", req.Params.Name))

@@ -8,6 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode/bridge"
+	"github.com/codemode/codemode/bridge/httpfront"
 	"github.com/codemode/codemode/bridge/mcpserver"
 	"github.com/codemode/codemode/runtime"
 )
@@ -51,4 +52,35 @@ func ExampleAdd() {
 	}
 	fmt.Println(result.Content[0].(*mcp.TextContent).Text)
 	// Output: [11,12,13]
+}
+
+func ExampleGateway_Mount() {
+	engine, err := runtime.New(nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	front, err := httpfront.Listen("127.0.0.1:0", &httpfront.Options{NoAuth: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	mcpserver.New(engine, "v1.0.0", nil).Mount(front)
+	ctx, stop := context.WithCancel(context.Background())
+	go func() { _ = front.Serve(ctx) }()
+
+	transport := &mcp.StreamableClientTransport{Endpoint: "http://" + front.Address() + "/mcp"}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "client"}, nil).Connect(ctx, transport, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer engine.Close()
+	defer stop()
+	defer session.Close()
+	for tool, err := range session.Tools(ctx, nil) {
+		if err == nil {
+			fmt.Println(tool.Name)
+		}
+	}
+	// Output:
+	// execute
+	// search
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/codemode/codemode/runtime"
 )
 
-func (g *Gateway) execute(ctx context.Context, req *mcp.CallToolRequest) *mcp.CallToolResult {
+func (g *Gateway) execute(ctx context.Context, req *mcp.CallToolRequest, last *glance) *mcp.CallToolResult {
 	var args struct {
 		Code  string `json:"code"`
 		Retry string `json:"retry"`
@@ -28,7 +28,7 @@ func (g *Gateway) execute(ctx context.Context, req *mcp.CallToolRequest) *mcp.Ca
 
 	// A client that gives up on a call often sends the same one again, before the model could read any note.
 	source := fmt.Sprintf("%x", sha256.Sum256([]byte(args.Code)))
-	if notes := g.takeNotes(ctx, req, 1, source); notes != nil {
+	if notes := g.takeNotes(ctx, req, last, 1, source); notes != nil {
 		return failure("the program was not run, because it would repeat writes.\n" + notes[0] +
 			"\nSend a program that does only what is left, or the same one once more to repeat them.")
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode/bridge/internal/expect"
@@ -155,6 +156,26 @@ func TestCallersAreKeptApart(t *testing.T) {
 	r = newRig(t, r.way, &Options{HandOff: time.Millisecond})
 	id := r.connectAs("first", nil).execute("await tools.hold()").id()
 	r.connectAs("second", nil).call("execute", args{"wait": id}).fails("no run has the id")
+}
+
+func TestACancelledRequestGetsNoAnswer(t *testing.T) {
+	r := newRig(t, way{false, sessionlessProtocol}, nil)
+	ours, theirs := mcp.NewInMemoryTransports()
+	r.serve(func() error { return r.gateway.Serve(r.life, ours, time.Minute) })
+	conn := expect.Must(theirs.Connect(t.Context()))
+	defer conn.Close()
+	send := func(id any, method string, params args) {
+		params["_meta"] = args{mcp.MetaKeyProtocolVersion: sessionlessProtocol, mcp.MetaKeyClientCapabilities: args{}}
+		expect.NoError(t, conn.Write(t.Context(), &jsonrpc.Request{ID: expect.Must(jsonrpc.MakeID(id)), Method: method, Params: []byte(encode(params))}))
+	}
+	send("first", "tools/call", args{"name": "execute", "arguments": args{"code": "await tools.hold()"}})
+	<-r.held
+	send(nil, "notifications/cancelled", args{"requestId": "first"})
+	<-r.dropped
+	r.stop() // The gateway sends all that it has to, and hangs up.
+	if message, err := conn.Read(t.Context()); err == nil {
+		t.Errorf("the client got %s", encode(message))
+	}
 }
 
 func TestHeartbeat(t *testing.T) {

@@ -16,26 +16,27 @@ import (
 )
 
 // A handler answers a call. It reports failure in the result, where the model can read it.
-type handler func(context.Context, *mcp.CallToolRequest) *mcp.CallToolResult
+type handler func(context.Context, *mcp.CallToolRequest, *glance) *mcp.CallToolResult
 
 // withNotes gives a handler what all our tools share: a request that brings the user's answers goes back to its
 // job, and a result begins with the writes that the model has not heard of.
 func (g *Gateway) withNotes(handle handler) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var result *mcp.CallToolResult
-		if req.Params.RequestState == "" {
-			result = handle(ctx, req)
-		} else {
+		var last glance
+		if req.Params.RequestState != "" {
 			var err error
 			if result, err = g.resume(ctx, req); err != nil {
 				return nil, err
 			}
+		} else {
+			result = handle(ctx, req, &last)
 		}
 		// A question has no content, and beside structuredContent a client may drop the text.
 		if result.InputRequests != nil || result.StructuredContent != nil || g.connection(req).Err() != nil {
 			return result, nil
 		}
-		if notes := g.takeNotes(ctx, req, maxNotes, ""); len(notes) > 0 {
+		if notes := g.takeNotes(ctx, req, &last, maxNotes, ""); len(notes) > 0 {
 			result.Content = slices.Concat(textResult(strings.Join(notes, "\n\n")+"\n\n").Content, result.Content)
 		}
 		return result, nil
@@ -56,11 +57,11 @@ func (g *Gateway) start(ctx context.Context, req *mcp.CallToolRequest, j *job, w
 	if req.Params.GetProgressToken() != nil {
 		front.Progress = j.report
 	}
-	front.Elicit = func(ctx context.Context, params *mcp.ElicitParams) (*mcp.ElicitResult, error) {
+	front.Elicit = func(ctx context.Context, key string, params *mcp.ElicitParams) (*mcp.ElicitResult, error) {
 		if err := checkElicitation(req.ClientCapabilities(), params); err != nil {
 			return nil, err
 		}
-		return j.ask(ctx, cmp.Or(mcpclient.QuestionKey(ctx), "question"), params)
+		return j.ask(ctx, cmp.Or(key, "question"), params)
 	}
 	working, cancel := context.WithCancelCause(mcpclient.WithFront(context.WithoutCancel(withTraceOf(ctx, req)), front))
 	j.cancel = cancel
@@ -171,40 +172,4 @@ func (g *Gateway) await(ctx context.Context, hungUp <-chan struct{}, req *mcp.Ca
 func stillRunning(j *job) *mcp.CallToolResult {
 	return textResult(fmt.Sprintf("The program is still running (%s). Do not send it again: "+
 		"call execute with {\"wait\":%q} for its result.", j.status(), j.id))
-}
-
-// A progressNotifier sends a job's progress to one request.
-type progressNotifier struct {
-	req  *mcp.CallToolRequest
-	job  *job
-	sent float64
-}
-
-func (n *progressNotifier) send(ctx context.Context, report progress) {
-	token := n.req.Params.GetProgressToken()
-	if token == nil {
-		return
-	}
-	params := &mcp.ProgressNotificationParams{ProgressToken: token, Message: report.message, Progress: report.done, Total: report.total}
-	if n.job.isRun() {
-		// Progress must rise, and a run's calls each count from zero. So their numbers go into the message.
-		n.sent++
-		params.Progress, params.Total = n.sent, 0
-		if report.total > 0 {
-			params.Message = strings.TrimSpace(fmt.Sprintf("%s (%g of %g)", report.message, report.done, report.total))
-		}
-	}
-	_ = n.req.Session.NotifyProgress(ctx, params) // A client that cannot take progress may still take the result.
-}
-
-// flush sends the reports that came just before the result.
-func (n *progressNotifier) flush(ctx context.Context) {
-	for {
-		select {
-		case report := <-n.job.progress:
-			n.send(ctx, report)
-		default:
-			return
-		}
-	}
 }

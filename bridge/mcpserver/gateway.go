@@ -27,14 +27,14 @@ import (
 	"github.com/codemode/codemode/runtime"
 )
 
-// Defaults of [Options].
+// DefaultHandOff comes before the 60 seconds after which several clients give up on a call.
+const DefaultHandOff = 50 * time.Second
+
 const (
-	// DefaultHandOff comes before the 60 seconds after which several clients give up on a call.
-	DefaultHandOff = 50 * time.Second
-	// DefaultHeartbeat is often enough for a person who watches, and for clients that time out on silence.
-	DefaultHeartbeat = 5 * time.Second
-	// DefaultStartupWait covers most servers' start, and is well inside the time that clients allow for ours.
-	DefaultStartupWait = 3 * time.Second
+	// defaultHeartbeat is often enough for a person who watches, and for clients that time out on silence.
+	defaultHeartbeat = 5 * time.Second
+	// defaultStartupWait covers most servers' start, and is well inside the time that clients allow for ours.
+	defaultStartupWait = 3 * time.Second
 )
 
 // Options configure a [Gateway]. A nil *Options gives the defaults.
@@ -43,10 +43,10 @@ type Options struct {
 	Direct *mcpclient.Client
 	// HandOff is how long execute waits for a run before it answers with an id. Zero means DefaultHandOff.
 	HandOff time.Duration
-	// Heartbeat is the time between a run's progress notifications. Zero means DefaultHeartbeat.
+	// Heartbeat is the time between a run's progress notifications. Zero means 5 seconds.
 	Heartbeat time.Duration
 	// StartupWait is how long after the gateway is made a list or search may wait for servers that are still
-	// connecting, since many clients list tools only once. Zero means DefaultStartupWait.
+	// connecting, since many clients list tools only once. Zero means 3 seconds.
 	StartupWait time.Duration
 	// Logger gets a line for each direct call and hand-off; the engine logs runs and their calls. Nil discards them.
 	Logger *slog.Logger
@@ -103,9 +103,9 @@ func Add(server *mcp.Server, engine *runtime.Engine, options *Options) *Gateway 
 		g.options = *options
 	}
 	g.options.HandOff = cmp.Or(g.options.HandOff, DefaultHandOff)
-	g.options.Heartbeat = cmp.Or(g.options.Heartbeat, DefaultHeartbeat)
+	g.options.Heartbeat = cmp.Or(g.options.Heartbeat, defaultHeartbeat)
 	g.options.Logger = cmp.Or(g.options.Logger, slog.New(slog.DiscardHandler))
-	g.settleBy = time.Now().Add(cmp.Or(g.options.StartupWait, DefaultStartupWait))
+	g.settleBy = time.Now().Add(cmp.Or(g.options.StartupWait, defaultStartupWait))
 	g.stopped, g.stop = context.WithCancel(context.Background())
 
 	server.AddReceivingMiddleware(g.settleFirst)
@@ -117,7 +117,8 @@ func Add(server *mcp.Server, engine *runtime.Engine, options *Options) *Gateway 
 func (g *Gateway) Server() *mcp.Server { return g.server }
 
 // Shutdown refuses new runs and waits for those under way. Once ctx ends it cancels them, and their clients get
-// results that list the writes made so far. It leaves the engine open, and the tools on the server.
+// results that list the writes made so far. Over HTTP, a run that waits for approval is left for another gateway.
+// It leaves the engine open, and the tools on the server.
 func (g *Gateway) Shutdown(ctx context.Context) {
 	g.jobs.drain(ctx)
 	g.stop()

@@ -47,15 +47,6 @@ type job struct {
 	expiry    *time.Timer
 }
 
-// progress is a tool's own report.
-type progress struct {
-	message     string
-	done, total float64
-}
-
-// progressBacklog is how many reports may wait for a slow client. Later ones are dropped.
-const progressBacklog = 32
-
 func newJob(req *mcp.CallToolRequest) *job {
 	return &job{
 		// A model has to copy the id, so it is short. Only the job's own caller can use it.
@@ -77,13 +68,6 @@ func (j *job) finished() bool {
 		return true
 	default:
 		return false
-	}
-}
-
-func (j *job) report(message string, done, total float64) {
-	select {
-	case j.progress <- progress{message, done, total}:
-	default:
 	}
 }
 

@@ -102,12 +102,23 @@ func (g *Gateway) withdrawNote(ctx context.Context, req *mcp.CallToolRequest, j 
 	}
 }
 
+// A glance is when a request last found the shared notebook empty. A short run then saves its second trip to the store.
+type glance struct{ emptyAt time.Time }
+
 // takeNotes describes, once each, up to limit of the caller's runs whose writes the model has not heard of.
 // With a source, it looks only at the runs of that program.
-func (g *Gateway) takeNotes(ctx context.Context, req *mcp.CallToolRequest, limit int, source string) (texts []string) {
+func (g *Gateway) takeNotes(ctx context.Context, req *mcp.CallToolRequest, last *glance, limit int, source string) (texts []string) {
 	patience, seen := time.Now().Add(noteWait), map[string]bool{}
-	for _, book := range g.notebooks(req) {
-		for _, n := range book.list(ctx) {
+	for i, book := range g.notebooks(req) {
+		isShared := i > 0
+		if isShared && time.Since(last.emptyAt) < storePoll {
+			break
+		}
+		notes := book.list(ctx)
+		if isShared && len(notes) == 0 {
+			last.emptyAt = time.Now()
+		}
+		for _, n := range notes {
 			if len(texts) == limit || ctx.Err() != nil || source != "" && n.Source != source {
 				continue
 			}

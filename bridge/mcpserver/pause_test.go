@@ -116,7 +116,7 @@ func TestAnApprovalOutlivesItsGateway(t *testing.T) {
 			expect.Equal(t, f.payments(), 2)
 
 			f.link.cut.Store(false) // The first one finds that the run is no longer its own.
-			byHand(f.third).answer(twice[0], "decline").gives(`^\[7,"wiped",".*the user refused`)
+			byHand(f.third).answer(twice[0], "cancel").gives(`^\[7,"wiped",".*the user closed the question`)
 			eventually(t, "the first gateway lets go", func() bool { return f.first.gateway.jobs.size() == 0 })
 			expect.Equal(t, f.payments(), 2)
 		})

@@ -23,7 +23,7 @@ const (
 	maxReason      = 300
 )
 
-func (g *Gateway) search(_ context.Context, req *mcp.CallToolRequest) *mcp.CallToolResult {
+func (g *Gateway) search(_ context.Context, req *mcp.CallToolRequest, _ *glance) *mcp.CallToolResult {
 	var args struct {
 		Query string  `json:"query"`
 		Limit float64 `json:"limit"` // JSON Schema counts 5.0 as an integer.

@@ -12,7 +12,7 @@ import (
 )
 
 // lastAnswers bounds the wait for answers that are still unsent when every run has ended.
-const lastAnswers = DefaultStartupWait + time.Second
+const lastAnswers = defaultStartupWait + time.Second
 
 // Serve serves one client on a stream, such as [mcp.StdioTransport], until the client closes it or ctx ends.
 // It then gives runs under way the grace period to finish, sends their results and shuts the gateway down.
@@ -65,8 +65,9 @@ type lingeringStream struct {
 	answered             chan struct{} // signalled when a request leaves open
 	inputEnded, released chan struct{}
 
-	mu   sync.Mutex
-	open map[jsonrpc.ID]bool // requests that still need an answer
+	mu        sync.Mutex
+	open      map[jsonrpc.ID]bool // requests that have not ended; false once the client wants no answer
+	inSession bool                // the client began with initialize
 }
 
 func (s *lingeringStream) Connect(context.Context) (mcp.Connection, error) { return s, nil }
@@ -79,7 +80,7 @@ func (s *lingeringStream) Read(ctx context.Context) (jsonrpc.Message, error) {
 	}
 	if req, ok := message.(*jsonrpc.Request); ok && req.IsCall() && req.Method != "subscriptions/listen" {
 		s.mu.Lock()
-		s.open[req.ID] = true
+		s.open[req.ID], s.inSession = true, s.inSession || req.Method == "initialize"
 		s.mu.Unlock()
 	}
 	return message, err
@@ -88,14 +89,23 @@ func (s *lingeringStream) Read(ctx context.Context) (jsonrpc.Message, error) {
 func (s *lingeringStream) Write(ctx context.Context, message jsonrpc.Message) error {
 	if response, ok := message.(*jsonrpc.Response); ok {
 		defer s.settle(response.ID)
+		s.mu.Lock()
+		wanted, known := s.open[response.ID]
+		s.mu.Unlock()
+		if known && !wanted {
+			return nil
+		}
 	}
 	return s.Connection.Write(ctx, message)
 }
 
-// DropResponse is how the SDK tells a connection not to answer a request that was cancelled.
+// DropResponse is how the SDK tells of a cancelled request, which the sessionless protocol forbids to answer.
+// The connection inside cannot see to that: only an unexported method would tell it the version.
 func (s *lingeringStream) DropResponse(id jsonrpc.ID) {
-	if dropper, ok := s.Connection.(interface{ DropResponse(jsonrpc.ID) }); ok {
-		dropper.DropResponse(id)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.open[id] && !s.inSession {
+		s.open[id] = false
 	}
 }
 
