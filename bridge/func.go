@@ -1,5 +1,8 @@
 // Package bridge turns Go functions into tools. Its subpackages connect an
 // engine to the rest of the outside world.
+//
+//	add, err := bridge.Func("add", "Add two numbers.", func(ctx context.Context, in Pair) (Sum, error) { … })
+//	engine, err := runtime.New(&runtime.Options{Tools: []runtime.Tool{add}})
 package bridge
 
 import (

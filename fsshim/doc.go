@@ -1,10 +1,11 @@
-// Package fsshim holds mounts, and the file operations that they allow.
+// Package fsshim holds mounts, and the file operations that they allow. Most programs need only [Mount]:
 //
-//	mounts, err := fsshim.Open([]fsshim.Mount{{Host: "reports", Guest: "/data"}})
-//	defer mounts.Close()
-//	view := mounts.NewView(0) // one for each run
-//	defer view.Close()
-//	data, err := view.ReadFile("/data/a.md")
+//	engine, err := runtime.New(&runtime.Options{Mounts: []fsshim.Mount{{Host: "reports", Guest: "/data"}}})
+//
+// A tool's handler can use the files of the run that calls it, under the same rules as the program:
+//
+//	files, _ := fsshim.FromContext(ctx)
+//	data, err := files.ReadFile("/data/a.md")
 //
 // A [View] is the file system as one run sees it: the mounts, and a private
 // scratch folder. Its paths use forward slashes on every system, and a relative

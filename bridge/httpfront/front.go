@@ -2,7 +2,7 @@
 // origins, bounds request bodies, answers /healthz and stops gracefully.
 //
 //	front, err := httpfront.Listen("127.0.0.1:8080", &httpfront.Options{Tokens: tokens})
-//	front.Handle("/mcp", gateway.Handler(), gateway.Shutdown)
+//	gateway.Mount(front) // or front.Handle(pattern, handler, drain)
 //	err = front.Serve(ctx)
 package httpfront
 
@@ -19,20 +19,19 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"go.opentelemetry.io/otel/propagation"
 )
 
-// Defaults of [Options].
-const (
-	// DefaultMaxBody leaves room for a program of 1 MiB in which JSON escapes every character.
-	DefaultMaxBody = 8 << 20
-	// DefaultGrace ends before the 30 seconds after which container platforms kill a process.
-	DefaultGrace = 25 * time.Second
-)
+// DefaultGrace ends before the 30 seconds after which container platforms kill a process.
+const DefaultGrace = 25 * time.Second
 
 const (
+	// defaultMaxBody leaves room for a program of 1 MiB in which JSON escapes every character.
+	defaultMaxBody = 8 << 20
+
 	headerTimeout = 10 * time.Second
 	// bodyTimeout does not limit an answer: net/http lifts the deadline once the body has been read.
 	bodyTimeout  = time.Minute
@@ -46,7 +45,7 @@ type Options struct {
 	Tokens []Token
 	// NoAuth serves every request as the caller "". It is accepted on a loopback address only.
 	NoAuth bool
-	// MaxBody is the largest request body in bytes. Zero means DefaultMaxBody.
+	// MaxBody is the largest request body in bytes. Zero means 8 MiB.
 	MaxBody int64
 	// Grace is how long work under way may go on after the stop begins. Zero means DefaultGrace.
 	Grace time.Duration
@@ -60,6 +59,7 @@ type Front struct {
 	listener net.Listener
 	mux      *http.ServeMux
 	admit    func(http.Handler) http.Handler
+	patterns []string
 	drains   []func(context.Context)
 	stopping atomic.Bool
 }
@@ -70,7 +70,7 @@ func Listen(address string, options *Options) (*Front, error) {
 	if options != nil {
 		f.options = *options
 	}
-	f.options.MaxBody = cmp.Or(f.options.MaxBody, DefaultMaxBody)
+	f.options.MaxBody = cmp.Or(f.options.MaxBody, defaultMaxBody)
 	f.options.Grace = cmp.Or(f.options.Grace, DefaultGrace)
 	f.options.Logger = cmp.Or(f.options.Logger, slog.New(slog.DiscardHandler))
 
@@ -90,9 +90,12 @@ func Listen(address string, options *Options) (*Front, error) {
 	default:
 		f.admit = requireLocalHost
 	}
-	if f.listener, err = net.ListenTCP("tcp", local); err != nil {
-		return nil, err
+	if f.listener, err = net.ListenTCP("tcp", local); errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("cannot listen on %s: the port is in use; choose another, or port 0 for any", address)
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %w", address, errors.Unwrap(err))
 	}
+	f.mux.HandleFunc("/", f.notFound)
 	f.mux.HandleFunc("GET /healthz", f.health)
 	return f, nil
 }
@@ -100,7 +103,7 @@ func Listen(address string, options *Options) (*Front, error) {
 // Address returns the HOST:PORT that the front listens on.
 func (f *Front) Address() string { return f.listener.Addr().String() }
 
-// Handle serves an [http.ServeMux] pattern to admitted requests; the handler learns who asks from [Caller].
+// Handle serves an [http.ServeMux] pattern other than "/" to admitted requests; the handler learns who asks from [Caller].
 //
 // When the front stops it calls drain, which may be nil, and goes on serving until that returns: work under
 // way may need further requests to finish. The drain's context ends with the grace period.
@@ -111,6 +114,7 @@ func (f *Front) Handle(pattern string, handler http.Handler, drain func(context.
 	} else {
 		f.mux.Handle(pattern, guards(handler))
 	}
+	f.patterns = append(f.patterns, pattern)
 	if drain != nil {
 		f.drains = append(f.drains, drain)
 	}
@@ -159,6 +163,11 @@ func (f *Front) health(w http.ResponseWriter, _ *http.Request) {
 		return
 	}
 	_, _ = io.WriteString(w, "ok\n")
+}
+
+// notFound helps whoever has left the path out of a URL.
+func (f *Front) notFound(w http.ResponseWriter, _ *http.Request) {
+	http.Error(w, "nothing is served at this path; the paths are "+strings.Join(f.patterns, ", ")+" and /healthz", http.StatusNotFound)
 }
 
 func (f *Front) boundBody(next http.Handler) http.Handler {

@@ -72,6 +72,8 @@ func TestAdmission(t *testing.T) {
 		says              string
 	}{
 		{"health needs no token", "GET", guarded + "/healthz", nil, nil, 200, "ok"},
+		{"no path", "POST", guarded, nil, nil, 404, "the paths are /who and /healthz"},
+		{"a model's key", "POST", guarded + "/who", headers{"Authorization": "Bearer sk-1"}, nil, 401, "CODEMODE_TOKEN"},
 		{"no token", "POST", guarded + "/who", nil, nil, 401, "no bearer token"},
 		{"wrong token", "POST", guarded + "/who", headers{"Authorization": "Bearer on"}, nil, 401, "invalid token"},
 		{"named caller", "POST", guarded + "/who", headers{"Authorization": "Bearer one"}, nil, 200, "caller=ci"},
@@ -146,5 +148,13 @@ func TestReadingTokens(t *testing.T) {
 	_, err = ParseTokens("ci one\nhunter2\n")
 	if err == nil || !strings.Contains(err.Error(), "line 2") || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("a line with no name gave %v", err)
+	}
+}
+
+func TestAPortInUse(t *testing.T) {
+	url, _ := start(t, &Options{NoAuth: true}, nil)
+	address := strings.TrimPrefix(url, "http://")
+	if _, err := Listen(address, &Options{NoAuth: true}); err == nil || !strings.HasPrefix(err.Error(), "cannot listen on "+address+": ") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -86,7 +86,8 @@ func requireToken(tokens []Token) (func(http.Handler) http.Handler, error) {
 	verify := func(_ context.Context, secret string, _ *http.Request) (*auth.TokenInfo, error) {
 		caller, known := callers[sha256.Sum256([]byte(secret))]
 		if !known {
-			return nil, auth.ErrInvalidToken
+			return nil, fmt.Errorf("%w: send this server's own (CODEMODE_TOKEN, a line of --tokens, or the one that it printed), "+
+				"not a model's key", auth.ErrInvalidToken)
 		}
 		return &auth.TokenInfo{UserID: caller}, nil
 	}

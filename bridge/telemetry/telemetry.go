@@ -1,5 +1,11 @@
 // Package telemetry exports spans as the standard OTEL_* variables say, in OTLP's JSON form over HTTP.
 //
+//	provider, err := telemetry.FromEnvironment(version, report)
+//	if provider != nil {
+//		defer provider.Close()
+//		options.TracerProvider = provider
+//	}
+//
 // It is the command's exporter, and exists because the official ones link gRPC and protobuf. A program that
 // has a provider of its own gives that to runtime.Options instead.
 package telemetry

@@ -1,4 +1,8 @@
 // Package webfetch holds the tool WebFetch, which gives a page as Markdown.
+//
+//	hosts := []runtime.Host{{Pattern: "example.com"}}
+//	tool, err := webfetch.Tool(hosts)
+//	engine, err := runtime.New(&runtime.Options{Tools: []runtime.Tool{tool}, Hosts: hosts})
 package webfetch
 
 import (

@@ -1,5 +1,6 @@
 // Package jsonschema reads a JSON Schema of any draft from 4 to 2020-12, or OpenAPI's dialect, into one form.
 // Declarations and argument checks both work from that form, so they cannot disagree about what a schema says.
+// It is public only because codegen and runtime both need it; other programs should not depend on its types.
 //
 // Reading never fails and never opens a file or a connection. A part that is broken, that lies in another
 // document or that is past a limit allows every value, and its [Node] is marked Partial.
@@ -16,7 +17,7 @@ const (
 	MaxBytes       = 2 << 20
 	MaxDepth       = 40 // schemas within schemas
 	MaxNodes       = 20_000
-	MaxDefinitions = 1000 // targets of $ref
+	maxDefinitions = 1000 // targets of $ref
 )
 
 // Types is a set of JSON types.

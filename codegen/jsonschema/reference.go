@@ -78,7 +78,7 @@ func (p *parser) definition(at located, name string) *Definition {
 	if d := p.targets[at.Index]; d != nil {
 		return d
 	}
-	if p.bytes -= len(at.Raw); p.bytes < 0 || len(p.queue) > MaxDefinitions {
+	if p.bytes -= len(at.Raw); p.bytes < 0 || len(p.queue) > maxDefinitions {
 		return nil
 	}
 	d := &Definition{Name: name, Source: at.Raw}
