@@ -171,6 +171,7 @@ func TestMalformed(t *testing.T) {
 		{"c.json", " \n", "c.json: the file is empty"},
 		{"c.json", "[]", `c.json:1:1: the file must hold an object`},
 		{"c.json", `{"mcpservers": {}}`, "c.json: no MCP servers here"},
+		{"c.json", "```json\n{}\n```", "c.json:1:1: not valid JSON: this is the fence"},
 		{"c.json", `{"mcpServer": {}}`, `should "mcpServer" be "mcpServers"?`},
 		{"c.json", `{"mcpServers": {"a": {"comand": "x"}}}`, `should "comand" be "command"?`},
 		{"c.json", "{\n \"é\": 1 \"b\": 2}", "c.json:2:9: not valid JSON: a comma is missing"},

@@ -84,12 +84,14 @@ func (l *loader) parseJSON() {
 	l.failSyntax("JSON", offsetOf(padded, line, column), explainJSON(errors.Unwrap(err)))
 }
 
-// failSyntax names a character that cannot be seen, where a parser stopped at one.
+// failSyntax names what came along when text was copied, where a parser stopped at that.
 func (l *loader) failSyntax(format string, offset int, message string) {
 	offset = min(offset, len(l.text))
 	switch rest := l.text[offset:]; {
 	case bytes.HasPrefix(rest, []byte("\u00a0")):
 		message = "this is a no-break space, as web pages have; type a plain one"
+	case bytes.HasPrefix(rest, []byte("```")):
+		message = "this is the fence around a code block; remove the lines with ```"
 	case bytes.HasPrefix(rest, []byte("\r")) && !bytes.HasPrefix(rest, []byte("\r\n")):
 		message = "this line ends in a bare carriage return; save the file with LF or CRLF"
 	}

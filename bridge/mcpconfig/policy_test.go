@@ -38,6 +38,7 @@ func TestDecide(t *testing.T) {
 
 		{policy: `{"deny": ["drop*"]}`, tool: "drop/table", want: "denied"},
 		{policy: `{"deny": ["my-db"]}`, tool: "put", want: "denied"},
+		{policy: `{"deny": ["put "]}`, tool: "put", want: "denied"},
 		{policy: `{"deny": ["my_db.drop_all"]}`, tool: "drop-all", want: "denied"},
 		{policy: `{"deny": ["*.a.b"]}`, tool: "a.b", want: "denied"},
 		{policy: `{"deny": ["web.*"]}`, tool: "put", want: "program"},

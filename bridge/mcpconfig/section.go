@@ -63,6 +63,9 @@ func (l *loader) readRules(section *node, general bool) Rules {
 			} else {
 				patterns = l.strings(member)
 			}
+			for i := range patterns {
+				patterns[i] = strings.TrimSpace(patterns[i]) // A denial with a stray space would deny nothing.
+			}
 			*list = patterns
 		case member.key == "approveWrites":
 			rules.ApproveWrites = l.bool(member, false)
