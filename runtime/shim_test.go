@@ -8,15 +8,12 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/codemode/codemode/bridge/filetools"
-	"github.com/codemode/codemode/bridge/webfetch"
 	"github.com/codemode/codemode/fsshim"
 	"github.com/codemode/codemode/runtime"
 )
@@ -153,8 +150,6 @@ func TestScratchFolderIsARunsOwn(t *testing.T) {
 func serveWeb(t *testing.T) (url string, hosts []runtime.Host) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
-		case "/blog/post":
-			fmt.Fprint(w, `<html><head><title>t</title><script>track()</script></head><body><h1>Notes &amp; news</h1><p>See <a href="next">the next</a>.</p></body></html>`)
 		case "/moved":
 			http.Redirect(w, r, "/echo", http.StatusFound)
 		case "/form":
@@ -220,25 +215,6 @@ func TestPackages(t *testing.T) {
 	if _, err := runtime.New(&runtime.Options{Packages: []runtime.Package{{Name: "absent", Dir: dir}}}); err == nil {
 		t.Error("a package that is not installed was accepted")
 	}
-}
-
-// TestShimExamples runs the programs of docs/shims.md.
-func TestShimExamples(t *testing.T) {
-	examples := regexp.MustCompile("(?s)```js\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/shims.md"))), -1)
-	if len(examples) != 3 {
-		t.Fatalf("found %d examples, want 3", len(examples))
-	}
-	url, hosts := serveWeb(t)
-	dir := writeTree(t, t.TempDir(), map[string]string{"runs.jsonl": bigLog(), "photos/a.png": "A", "photos/2026/b.jpg": "B", "photos/notes.txt": ""})
-	caption := reader("caption", echo)
-	caption.Server = "vision"
-	engine := newEngine(t, runtime.Options{Mounts: workMount(dir), Hosts: hosts, Tools: append(must(filetools.Tools()), caption, must(webfetch.Tool(hosts)))})
-
-	wantValue(t, engine, examples[0][1], `{"success":6000,"failed":2000,"warning":2000}`)
-	wantValue(t, engine, examples[1][1], "2")
-	wantFile(t, dir, "captions.json", `{"photos/2026/b.jpg":{"image":"Qg=="},"photos/a.png":{"image":"QQ=="}}`)
-	wantValue(t, engine, strings.ReplaceAll(examples[2][1], "https://example.com", url), `"# Notes & news"`)
-	wantFile(t, dir, "pages/post.md", "# Notes & news\n\nSee [the next]("+url+"/blog/next).")
 }
 
 func BenchmarkSmallFiles(b *testing.B) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/codemode/codemode/codegen"
+	"github.com/codemode/codemode/runtime"
 )
 
 // A Policy says what may be done with each tool. The zero value offers every tool to programs.
@@ -87,6 +88,23 @@ func (p *Policy) Decide(server *Server, tool string, hints Hints) Decision {
 		}
 	}
 	return decision
+}
+
+// Apply holds tools that come from no connection to the policy: it leaves out those that are denied, and corrects
+// ReadOnly and NeedsApproval. The general Allow does not count, since whoever passes these tools has chosen them.
+func (p *Policy) Apply(tools []runtime.Tool) (kept []runtime.Tool) {
+	policy := *p
+	policy.Allow = nil
+	for _, tool := range tools {
+		decision := policy.Decide(&Server{Name: tool.Server}, tool.Name, Hints{ReadOnly: tool.ReadOnly, Destructive: tool.NeedsApproval})
+		if !decision.Denied {
+			// A hint counts for a write only, but a read that its author has marked needs approval too.
+			tool.NeedsApproval = decision.NeedsApproval || tool.NeedsApproval && decision.ReadOnly
+			tool.ReadOnly = decision.ReadOnly
+			kept = append(kept, tool)
+		}
+	}
+	return kept
 }
 
 // A scope is a set of rules, and the names by which they know one tool. Programs also reach a tool by its identifier,

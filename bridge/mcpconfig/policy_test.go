@@ -2,11 +2,13 @@ package mcpconfig_test
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/codemode/codemode/bridge/mcpconfig"
+	"github.com/codemode/codemode/runtime"
 )
 
 func describe(d mcpconfig.Decision) string {
@@ -72,6 +74,27 @@ func TestDecide(t *testing.T) {
 		if got := describe(config.Policy.Decide(&config.Servers[0], test.tool, test.hints)); got != test.want {
 			t.Errorf("%s, %s: got %q, want %q", test.policy, test.tool, got, test.want)
 		}
+	}
+}
+
+func TestApply(t *testing.T) {
+	policy := mcpconfig.Policy{Rules: mcpconfig.Rules{Allow: []string{"db.*"}, Deny: []string{"WebFetch", "*.wipe"}, ApproveWrites: true}}
+	var got []string
+	for _, tool := range policy.Apply([]runtime.Tool{
+		{Name: "WebFetch", ReadOnly: true}, {Server: "demo", Name: "wipe"},
+		{Name: "Read", ReadOnly: true}, {Name: "Write"}, {Name: "Salary", ReadOnly: true, NeedsApproval: true},
+	}) {
+		got = append(got, fmt.Sprint(tool.Name, " ", tool.NeedsApproval))
+	}
+	if want := []string{"Read false", "Write true", "Salary true"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestHeaderSecrets(t *testing.T) {
+	got := mcpconfig.HeaderSecrets(http.Header{"Authorization": {"Bearer hunter22"}, "Accept": {"text/plain"}, "X-Key": {"1"}})
+	if want := []string{"Bearer hunter22", "hunter22"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -2,6 +2,7 @@ package mcpconfig
 
 import (
 	"cmp"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -40,6 +41,21 @@ func (c *Config) Secrets() []string {
 			previous = arg
 		}
 	}
+	return tidy(secrets)
+}
+
+// HeaderSecrets is [Config.Secrets] for headers that stand in no config.
+func HeaderSecrets(header http.Header) []string {
+	var secrets []string
+	for name, values := range header {
+		for _, value := range values {
+			secrets = append(secrets, secretsIn(name, value)...)
+		}
+	}
+	return tidy(secrets)
+}
+
+func tidy(secrets []string) []string {
 	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < minSecret })
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return slices.Compact(secrets)
