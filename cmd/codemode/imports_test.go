@@ -57,14 +57,19 @@ func TestTheLibraryLinksNothingOfTheCommands(t *testing.T) {
 	}
 }
 
-func TestNoGojaTypeIsPublic(t *testing.T) {
+func compiledPackages(t *testing.T, patterns ...string) types.Importer {
 	exports := map[string]string{}
-	for _, line := range goList(t, "-deps", "-export", "-f", "{{.ImportPath}} {{.Export}}", module+"/...") {
+	for _, line := range goList(t, append([]string{"-deps", "-export", "-f", "{{.ImportPath}} {{.Export}}"}, patterns...)...) {
 		exports[line[0]] = line[len(line)-1]
 	}
-	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
-	for path := range exports {
-		if !strings.HasPrefix(path, module) || strings.Contains(path, "/internal/") || strings.Contains(path, "/cmd/") {
+	return importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+}
+
+func TestNoGojaTypeIsPublic(t *testing.T) {
+	compiled := compiledPackages(t, module+"/...")
+	for _, line := range goList(t, module+"/...") {
+		path := line[0]
+		if strings.Contains(path, "/internal/") || strings.Contains(path, "/cmd/") {
 			continue
 		}
 		public, err := compiled.Import(path)

@@ -24,8 +24,13 @@ func serveShop() {
 // serveGuardedShop is the command "guarded-shop": the same over HTTP, behind an authorization server that
 // lets everyone in. It prints its address.
 func serveGuardedShop() {
+	fmt.Println(newGuardedShop().URL + "/mcp")
+	select {}
+}
+
+func newGuardedShop() *httptest.Server {
 	mux, shop := http.NewServeMux(), newShop()
-	base := httptest.NewServer(mux).URL
+	server := httptest.NewServer(mux)
 	for path, body := range map[string]string{
 		"/.well-known/oauth-protected-resource/mcp": `{"resource": "BASE/mcp", "authorization_servers": ["BASE"]}`,
 		"/.well-known/oauth-authorization-server": `{"issuer": "BASE", "authorization_endpoint": "BASE/authorize", "token_endpoint": "BASE/token",
@@ -35,7 +40,7 @@ func serveGuardedShop() {
 	} {
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
-			fmt.Fprint(w, strings.ReplaceAll(body, "BASE", base))
+			fmt.Fprint(w, strings.ReplaceAll(body, "BASE", server.URL))
 		})
 	}
 	mux.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
@@ -50,8 +55,7 @@ func serveGuardedShop() {
 		}
 		serve.ServeHTTP(w, r)
 	})
-	fmt.Println(base + "/mcp")
-	select {}
+	return server
 }
 
 // browse is the command "browse URL": a user's browser.

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -20,8 +21,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
-	"github.com/codemode/codemode/bridge/responses/model"
 	"github.com/codemode/codemode/bridge/responses/modeltest"
 	"github.com/codemode/codemode/testdata/daemon"
 )
@@ -88,8 +89,8 @@ func (c *cluster) paid(id string) int {
 }
 
 // send gives "" for a request that met a dead replica.
-func (c *cluster) send(address string, body model.JSON) model.JSON {
-	request, _ := http.NewRequestWithContext(c.t.Context(), http.MethodPost, "http://"+address+"/v1/responses", strings.NewReader(string(body)))
+func (c *cluster) send(address, body string) string {
+	request, _ := http.NewRequestWithContext(c.t.Context(), http.MethodPost, "http://"+address+"/v1/responses", strings.NewReader(body))
 	request.Header.Set("Authorization", "Bearer token")
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
@@ -100,11 +101,11 @@ func (c *cluster) send(address string, body model.JSON) model.JSON {
 	if err != nil || response.StatusCode == http.StatusBadGateway {
 		return ""
 	}
-	return model.JSON(text)
+	return string(text)
 }
 
 // ask is a client that tries again, as the SDKs do.
-func (c *cluster) ask(body model.JSON) (response model.JSON) {
+func (c *cluster) ask(body string) (response string) {
 	for try := 0; try < 5 && response == ""; try++ {
 		response = c.send(c.balancer, body)
 	}
@@ -112,8 +113,8 @@ func (c *cluster) ask(body model.JSON) (response model.JSON) {
 }
 
 // resume sends a request to each replica and to the balancer, all at once.
-func (c *cluster) resume(body model.JSON) model.JSON {
-	var twins [2]model.JSON
+func (c *cluster) resume(body string) string {
+	var twins [2]string
 	var sending sync.WaitGroup
 	for i, replica := range c.replicas {
 		sending.Go(func() { twins[i] = c.send(replica, body) })
@@ -121,7 +122,7 @@ func (c *cluster) resume(body model.JSON) model.JSON {
 	response := c.ask(body)
 	sending.Wait()
 	for _, twin := range twins {
-		if twin != "" && twin.Get("output") != response.Get("output") {
+		if twin != "" && gjson.Get(twin, "output").Raw != gjson.Get(response, "output").Raw {
 			c.t.Errorf("one resume had two answers:\n%s\n%s", twin, response)
 		}
 	}
@@ -130,19 +131,22 @@ func (c *cluster) resume(body model.JSON) model.JSON {
 
 // converse answers a program's calls until it ends, and returns what the model reads of it.
 func (c *cluster) converse(program string) string {
-	input := []model.JSON{model.User(program)}
-	request := model.JSON(`{"model": "m", "store": false,
-		"tools": [{"type": "programmatic_tool_calling"}, {"type": "function", "name": "ticket", "allowed_callers": ["programmatic"]}]}`)
-	for response := c.ask(request.With(model.Fields{"input": input})); ; response = c.resume(request.With(model.Fields{"input": input})) {
-		items := response.List("output")
-		if end := slices.IndexFunc(items, func(item model.JSON) bool { return item.Type() == "program_output" }); end >= 0 {
-			return items[end].Str("result")
+	prompt, _ := json.Marshal(program)
+	input := fmt.Sprintf(`{"role": "user", "content": %s}`, prompt)
+	const request = `{"model": "m", "store": false, "input": [%s],
+		"tools": [{"type": "programmatic_tool_calling"}, {"type": "function", "name": "ticket", "allowed_callers": ["programmatic"]}]}`
+	for response := c.ask(fmt.Sprintf(request, input)); ; response = c.resume(fmt.Sprintf(request, input)) {
+		items := gjson.Get(response, "output").Array()
+		if end := slices.IndexFunc(items, func(item gjson.Result) bool { return item.Get("type").Str == "program_output" }); end >= 0 {
+			return items[end].Get("result").Str
 		}
-		if len(items) == 0 || items[len(items)-1].Type() != "function_call" {
-			return "an answer with no call: " + string(response)
+		if len(items) == 0 || items[len(items)-1].Get("type").Str != "function_call" {
+			return "an answer with no call: " + response
 		}
-		answer := model.Encode(model.Fields{"type": "function_call_output", "call_id": items[len(items)-1].Get("call_id"), "output": "go on"})
-		input = append(append(input, items...), answer)
+		for _, item := range items {
+			input += "," + item.Raw
+		}
+		input += fmt.Sprintf(`,{"type": "function_call_output", "call_id": %s, "output": "go on"}`, items[len(items)-1].Get("call_id").Raw)
 	}
 }
 
