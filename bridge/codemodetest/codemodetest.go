@@ -17,6 +17,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/codemode/codemode/bridge/internal/replay"
 	"github.com/codemode/codemode/bridge/recording"
 	"github.com/codemode/codemode/runtime"
 )
@@ -24,13 +25,10 @@ import (
 // Replay does what `codemode test` does, with a subtest for each recording that the paths stand for. Finding none fails the test.
 func Replay(t *testing.T, paths ...string) {
 	t.Helper()
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
-	found, err := recording.Find(paths...)
+	verdicts, err := recording.Replay(t.Context(), newEngine(t), nil, paths...)
 	check(t, err)
-	for _, verdict := range recording.RunAll(t.Context(), newEngine(t), found, nil) {
-		t.Run(filepath.ToSlash(strings.TrimSuffix(verdict.Path, recording.Suffix)), func(t *testing.T) {
+	for _, verdict := range verdicts {
+		t.Run(filepath.ToSlash(strings.TrimSuffix(verdict.Path, replay.Suffix)), func(t *testing.T) {
 			check(t, verdict.Err)
 			for _, problem := range verdict.Problems {
 				t.Errorf("%s: %s", verdict.Path, problem)
@@ -53,7 +51,7 @@ func Record(t testing.TB, engine *runtime.Engine, program string, masks *recordi
 // The program may end in any way. A call that neither a fake nor the recording answers fails the test.
 func Try(t testing.TB, recordingPath string, fakes ...*Tool) (*runtime.Result, error) {
 	t.Helper()
-	test, err := recording.Open(recordingPath)
+	test, err := replay.Open(recordingPath)
 	check(t, err)
 	return play(t, test, fakes)
 }
@@ -61,24 +59,21 @@ func Try(t testing.TB, recordingPath string, fakes ...*Tool) (*runtime.Result, e
 // Run is Try for a program that has only fakes.
 func Run(t testing.TB, source string, fakes ...*Tool) (*runtime.Result, error) {
 	t.Helper()
-	return play(t, &recording.Test{Source: source, Recording: &recording.Recording{}}, fakes)
+	return play(t, &replay.Test{Source: source, Recording: &replay.Recording{}}, fakes)
 }
 
-func play(t testing.TB, test *recording.Test, fakes []*Tool) (*runtime.Result, error) {
+func play(t testing.TB, test *replay.Test, fakes []*Tool) (*runtime.Result, error) {
 	t.Helper()
-	options := &recording.Options{Loose: true, PackageDir: test.Dir, Fakes: map[string]func(json.RawMessage) recording.Answer{}}
+	options := &replay.Options{Loose: true, PackageDir: test.Dir, Fakes: map[string]func(json.RawMessage) replay.Answer{}}
 	for _, fake := range fakes {
 		options.Fakes[fake.name] = fake.answer
 	}
-	outcome, err := recording.Play(t.Context(), newEngine(t), test.Source, test.Recording, options)
+	outcome, err := replay.Play(t.Context(), newEngine(t), test.Source, test.Recording, options)
 	check(t, err)
 	if outcome.Mismatch != nil {
 		t.Fatal(outcome.Mismatch)
 	}
-	if outcome.Failure != nil {
-		return outcome.Result, outcome.Failure
-	}
-	return outcome.Result, nil
+	return outcome.Returned()
 }
 
 func newEngine(t testing.TB) *runtime.Engine {

@@ -6,48 +6,21 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/codemode/codemode/bridge/internal/replay"
 	"github.com/codemode/codemode/runtime"
 )
 
-// Suffix ends the name of a recording's file.
-const Suffix = ".recording.json"
-
-// PathFor gives the path of the recording beside a program: report.recording.json for report.js.
-func PathFor(program string) string {
-	return strings.TrimSuffix(program, filepath.Ext(program)) + Suffix
-}
-
-// Load reads a recording's file.
-func Load(path string) (*Recording, error) { return load(path, Parse) }
-
 // LoadJournal reads a journal's file.
-func LoadJournal(path string) (*runtime.Journal, error) {
-	return load(path, func(data []byte) (*runtime.Journal, error) {
-		data, err := decodeText(data)
-		if err != nil {
-			return nil, err
-		}
-		return runtime.ParseJournal(data)
-	})
-}
+func LoadJournal(path string) (*runtime.Journal, error) { return replay.LoadJournal(path) }
 
-func load[T any](path string, parse func([]byte) (T, error)) (loaded T, err error) {
-	data, err := os.ReadFile(path)
+// SaveJournal writes a journal's file, as [WriteFile] does. masks may be nil.
+func SaveJournal(path string, journal *runtime.Journal, masks *Masks) error {
+	data, err := replay.MarshalJournal(journal, (*replay.Masks)(masks))
 	if err != nil {
-		return loaded, err
+		return err
 	}
-	if loaded, err = parse(data); err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
-	}
-	return loaded, err
-}
-
-// MarshalJournal gives a journal as a file holds it, masked.
-func MarshalJournal(journal *runtime.Journal, masks *Masks) ([]byte, error) {
-	compact, err := encode(newMasker(masks).journal(journal))
-	return append(compact, '\n'), err
+	return WriteFile(path, data)
 }
 
 // WriteFile writes a file whole or not at all, so that only its owner can read it.

@@ -1,247 +1,86 @@
-// Package recording turns a run into a test, and replays it with no server, network or model.
+// Package recording turns a program's run into a test, and replays it with no server, network or model.
+// It is what `codemode test` does:
 //
-//	result, _ := engine.Run(ctx, source, runtime.WithJournal())
-//	made, err := recording.Make(ctx, engine, result.Journal, nil)
+//	made, err := recording.Record(ctx, engine, "report.js", nil) // writes report.recording.json
 //	…
-//	outcome, err := recording.Play(ctx, engine, source, made.Recording, nil)
-//	problems := outcome.Problems() // none, as long as the program does the same
+//	verdicts, err := recording.Replay(ctx, engine, nil, ".")
 //
-// docs/testing.md describes the format and the rules of matching. Package codemodetest does this under go test.
+// docs/testing.md describes the files and the rules of matching. Package codemodetest does this under go test.
 package recording
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/hex"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"strings"
+	"context"
+	goruntime "runtime"
 	"time"
 
-	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"golang.org/x/sync/errgroup"
 
+	"github.com/codemode/codemode/bridge/internal/replay"
 	"github.com/codemode/codemode/runtime"
 )
 
-const (
-	// Version is the format that this package writes, and the newest that it reads.
-	Version = 1
-	// Builtin starts the name of a call that goes to no tool, such as "builtin:fetch".
-	Builtin = "builtin:"
-
-	seedSize = 32
-	// maxBrackets keeps hujson, which has no bound on nesting, from overflowing the stack.
-	maxBrackets = 500_000
-)
-
-// A Recording is what a program asked for, what it got, and how it ended. Only Version is required.
-type Recording struct {
-	Version int `json:"version"`
-	// Program is the program's path, from the recording's folder.
-	Program string `json:"program,omitempty"`
-	Calls   []Call `json:"calls"`
-	Expected
-
-	// Wildcards are texts that match any text where they stand in arguments or in what is expected.
-	Wildcards []string `json:"wildcards,omitempty"`
-
-	// Start is the time at the start. Default: the first moment of 2000, in UTC.
-	Start time.Time `json:"start,omitzero"`
-	// Zone is an IANA name. Default: UTC.
-	Zone string `json:"zone,omitempty"`
-	// Seed is up to 64 hexadecimal digits.
-	Seed string `json:"seed,omitempty"`
-	// Clock holds pairs: the program's readings up to this number gave this many milliseconds after Start.
-	Clock [][2]int64 `json:"clock,omitempty"`
-
-	runtime.Surroundings
+// A Verdict is how the test of one recording went.
+type Verdict struct {
+	// Path is the recording's.
+	Path string
+	// Problems says how the program departs from the recording.
+	Problems []string
+	// Err says that the test could not be run, as when its file is damaged.
+	Err      error
+	Duration time.Duration
 }
 
-// Expected is how a program ends.
-type Expected struct {
-	Value json.RawMessage `json:"value,omitempty"`
-	// Printed is what went to text(), or the console's output if the model got that.
-	Printed []json.RawMessage `json:"printed,omitempty"`
-	Error   *Failure          `json:"error,omitempty"`
-}
+// Passed reports whether the test has no problem and no error.
+func (v *Verdict) Passed() bool { return v.Err == nil && len(v.Problems) == 0 }
 
-// Failure is a program's. An empty Message matches any.
-type Failure struct {
-	Kind    runtime.Kind `json:"kind"`
-	Message string       `json:"message,omitempty"`
-}
-
-// A Call is one request and its answer.
-type Call struct {
-	// Exactly one of Read and Write holds the name: "server.tool", or Builtin and an operation.
-	Read  string `json:"read,omitempty"`
-	Write string `json:"write,omitempty"`
-	// Raw says that the program called tool.raw().
-	Raw  bool            `json:"raw,omitempty"`
-	Args json.RawMessage `json:"args,omitempty"`
-	// Body is what a built-in sent: a file's content, a request's body, a value to store.
-	Body Text `json:"body,omitzero"`
-
-	// Overlaps counts the calls after this one that began before it had its answer.
-	Overlaps int `json:"overlaps,omitempty"`
-	// Order is the answer's place in a race. Calls without one are answered first, as they come.
-	Order int `json:"order,omitempty"`
-
-	Answer
-}
-
-// An Answer is JSON, text or both, or else an error. With none of them, a tool gives null.
-type Answer struct {
-	Result json.RawMessage `json:"result,omitempty"`
-	Text   Text            `json:"text,omitzero"`
-	Error  string          `json:"error,omitempty"`
-	// Code is Node's name for the error, such as ENOENT.
-	Code string `json:"code,omitempty"`
-	// Kind is what the run fails with if nothing catches the error. Default: "tool", or "exception" for a built-in.
-	Kind runtime.Kind `json:"kind,omitempty"`
-	// Refused says that the call never reached its tool, and Unknown that it may or may not have taken effect.
-	Refused bool `json:"refused,omitempty"`
-	Unknown bool `json:"unknown,omitempty"`
-	// Unanswered says that the run ended first.
-	Unanswered bool `json:"unanswered,omitempty"`
-}
-
-// Name is the name of what was called.
-func (c *Call) Name() string { return cmp.Or(c.Read, c.Write) }
-
-func (c *Call) isBuiltin() bool { return strings.HasPrefix(c.Name(), Builtin) }
-
-// Marshal gives the recording as a file holds it.
-func (r *Recording) Marshal() ([]byte, error) {
-	compact, err := encode(r)
+// Replay tests programs against their recordings, several at once. It uses the engine's workers and limits, and none of
+// its tools. If live is not nil, a recorded call that no longer fits those tools is a problem too.
+//
+// A path is a recording, a program, or a folder, which is searched but for hidden folders and node_modules. The default
+// is the working folder. A path without a recording gives [ErrNoRecording].
+func Replay(ctx context.Context, engine *runtime.Engine, live *runtime.Catalog, paths ...string) ([]Verdict, error) {
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	found, err := find(paths)
 	if err != nil {
 		return nil, err
 	}
-	return layOut(compact)
-}
-
-// Parse reads a recording. It may have comments and trailing commas.
-func Parse(data []byte) (*Recording, error) {
-	data, err := decodeText(data)
-	if err != nil {
-		return nil, err
-	}
-	if !json.Valid(data) && bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) < maxBrackets {
-		if data, err = hujson.Standardize(append(data, '\n')); err != nil {
-			return nil, fmt.Errorf("the recording is damaged: %s", strings.TrimPrefix(err.Error(), "hujson: "))
-		}
-	}
-	var head struct {
-		Version int             `json:"version"`
-		Steps   json.RawMessage `json:"steps"`
-	}
-	if err := json.Unmarshal(data, &head); err != nil {
-		return nil, damaged(data, err)
-	}
-	switch {
-	case head.Version > Version:
-		return nil, fmt.Errorf("the recording has format version %d, and this codemode reads up to %d: upgrade it", head.Version, Version)
-	case head.Version < 1:
-		return nil, fmt.Errorf(`this is not a recording: it has no "version": %d`, Version)
-	case head.Steps != nil:
-		return nil, errors.New("this is a journal, not a recording: `codemode test --from-run` makes one from it")
-	}
-	recording := new(Recording)
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields() // A misspelt field would weaken the test without a word.
-	if err := decoder.Decode(recording); err != nil {
-		return nil, damaged(data, err)
-	}
-	if err := cmp.Or(checkFieldsAreSingle(data), recording.check()); err != nil {
-		return nil, fmt.Errorf("the recording is damaged: %w", err)
-	}
-	return recording, nil
-}
-
-func decodeText(data []byte) ([]byte, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
-	if err != nil {
-		return nil, errors.New("it is not UTF-8, or UTF-16 with a byte order mark: save it as UTF-8")
-	}
-	return data, nil
-}
-
-func damaged(data []byte, err error) error {
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		line := lineAt(data, int(wrong.Offset))
-		return fmt.Errorf("the recording is damaged: line %d: %q cannot be a JSON %s", line, wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
-	} else if ok {
-		return fmt.Errorf("this is not a recording: it is a JSON %s", wrong.Value)
-	}
-	return fmt.Errorf("the recording is damaged: %s", strings.TrimPrefix(err.Error(), "json: "))
-}
-
-// checkFieldsAreSingle finds what a careless merge leaves, and encoding/json would half ignore. A tool's own data may repeat a key.
-func checkFieldsAreSingle(data []byte) error {
-	root, err := hujson.Parse(data)
-	if err != nil {
-		return err
-	}
-	objects := []hujson.Value{root}
-	if calls := root.Find("/calls"); calls != nil && calls.Value.Kind() == '[' {
-		objects = append(objects, calls.Value.(*hujson.Array).Elements...)
-	}
-	for _, value := range objects {
-		object, isObject := value.Value.(*hujson.Object)
-		seen := map[string]bool{}
-		for i := 0; isObject && i < len(object.Members); i++ {
-			name := nameOf(object.Members[i]).String()
-			if seen[name] {
-				return fmt.Errorf("line %d: %q stands twice", lineAt(data, object.Members[i].Name.StartOffset), name)
+	verdicts := make([]Verdict, len(found))
+	var group errgroup.Group
+	group.SetLimit(goruntime.GOMAXPROCS(0))
+	for i, path := range found {
+		group.Go(func() error {
+			began, verdict := time.Now(), Verdict{Path: path}
+			test, err := replay.Open(path)
+			if err == nil {
+				verdict.Problems, err = test.Run(ctx, engine)
 			}
-			seen[name] = true
-		}
+			if err == nil && live != nil {
+				verdict.Problems = append(verdict.Problems, test.Recording.Drift(live)...)
+			}
+			verdict.Err, verdict.Duration = err, time.Since(began)
+			verdicts[i] = verdict
+			return nil
+		})
 	}
-	return nil
+	_ = group.Wait() // Each error is in its verdict.
+	return verdicts, context.Cause(ctx)
 }
 
-func lineAt(data []byte, offset int) int {
-	return 1 + bytes.Count(data[:min(offset, len(data))], []byte("\n"))
-}
-
-func (r *Recording) check() error {
-	for i := range r.Calls {
-		switch call := &r.Calls[i]; {
-		case (call.Read == "") == (call.Write == ""):
-			return fmt.Errorf(`call %d needs either "read" or "write", with the tool's name`, i+1)
-		case call.Overlaps < 0 || call.Order < 0:
-			return fmt.Errorf(`call %d has a negative "overlaps" or "order"`, i+1)
-		case call.Error != "" && (call.Result != nil || call.Text != nil) && !call.Raw:
-			return fmt.Errorf("call %d has both an error and a result: remove one", i+1)
-		case call.Result != nil && call.Text != nil && !call.isBuiltin():
-			return fmt.Errorf(`call %d has both "result" and "text": remove one`, i+1)
-		}
+// Try runs any program on the data of the recording at path, and returns what [runtime.Engine.Run] would. A call that
+// is not recorded fails the run. If the program ends well, differences says how its value and writes depart from the recorded ones.
+func Try(ctx context.Context, engine *runtime.Engine, path, source string) (result *runtime.Result, differences []string, err error) {
+	recorded, err := replay.Load(path)
+	if err != nil {
+		return nil, nil, err
 	}
-	for _, wildcard := range r.Wildcards {
-		if wildcard == "" {
-			return errors.New("a wildcard is empty")
-		}
+	outcome, err := replay.Play(ctx, engine, source, recorded, &replay.Options{Loose: true})
+	if err != nil {
+		return nil, nil, err
 	}
-	_, err := r.origin()
-	return err
-}
-
-func (r *Recording) origin() (runtime.Origin, error) {
-	origin := runtime.Origin{Began: r.Start, Zone: cmp.Or(r.Zone, "UTC"), Seed: make([]byte, seedSize)}
-	if r.Start.IsZero() {
-		origin.Began = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+	if result, err = outcome.Returned(); err == nil {
+		differences = outcome.Problems()
 	}
-	if _, err := time.LoadLocation(origin.Zone); err != nil {
-		return origin, fmt.Errorf("the zone %q is not an IANA name such as Europe/Paris", r.Zone)
-	}
-	seed, err := hex.DecodeString(strings.Repeat("0", len(r.Seed)%2) + r.Seed)
-	if err != nil || len(seed) > seedSize {
-		return origin, fmt.Errorf("the seed must be up to %d hexadecimal digits", 2*seedSize)
-	}
-	copy(origin.Seed, seed)
-	return origin, nil
+	return result, differences, err
 }

@@ -55,21 +55,14 @@ func (f *journalFlags) run(ctx context.Context, setup *setup, source string) (*r
 }
 
 func (f *journalFlags) runReplay(ctx context.Context, setup *setup, source string) (*runtime.Result, error) {
-	recorded, err := recording.Load(f.replay)
-	if err = errors.Join(err, setup.loadConfig(), setup.openReplayEngine()); err != nil {
+	if err := errors.Join(setup.loadConfig(), setup.openReplayEngine()); err != nil {
 		return nil, err
 	}
-	outcome, err := recording.Play(ctx, setup.engine, source, recorded, &recording.Options{Loose: true})
-	switch {
-	case err != nil:
-		return nil, err
-	case outcome.Failure != nil:
-		return outcome.Result, outcome.Failure
+	result, differences, err := recording.Try(ctx, setup.engine, f.replay, source)
+	if differences != nil {
+		_ = printText(os.Stderr, "codemode: this differs from the recorded run:\n"+indent(differences))
 	}
-	if problems := outcome.Problems(); problems != nil {
-		_ = printText(os.Stderr, "codemode: this differs from the recorded run:\n"+indent(problems))
-	}
-	return outcome.Result, nil
+	return result, err
 }
 
 // keep writes the run's journal, if one was asked for.
@@ -77,11 +70,7 @@ func (f *journalFlags) keep(setup *setup, result *runtime.Result) error {
 	if f.path == "" {
 		return nil
 	}
-	data, err := recording.MarshalJournal(result.Journal, &recording.Masks{Secrets: setup.secrets})
-	if err == nil {
-		err = recording.WriteFile(f.path, data)
-	}
-	if err != nil {
+	if err := recording.SaveJournal(f.path, result.Journal, &recording.Masks{Secrets: setup.secrets}); err != nil {
 		return fmt.Errorf("the run has ended, but its journal could not be written: %w", err)
 	}
 	return nil

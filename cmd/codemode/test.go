@@ -35,7 +35,7 @@ func testCommand() *cobra.Command {
 The exit status is 1 when a test fails or none is found. With --config, --catalog or --demo, those tools'
 schemas are held against the recorded calls too.
 
---record runs programs with the real tools, and writes NAME` + recording.Suffix + ` beside each.
+--record runs programs with the real tools, and writes NAME.recording.json beside each.
 --from-run makes the same from the journal of a run that has already happened, and calls nothing.`,
 		Example: `  codemode test --record report.js --config .mcp.json
   codemode test --from-run run.json report.js
@@ -48,8 +48,10 @@ schemas are held against the recorded calls too.
 				return usageError(cmd, "--junit reports a replay, so it cannot go with --record or --from-run")
 			case !makes && f.patterns != nil:
 				return usageError(cmd, "--mask needs --record or --from-run")
-			case f.fromRun != "" && len(paths) > 1, f.fromRun == "" && f.record && len(paths) == 0:
-				return usageError(cmd, "--record takes programs, and --from-run at most one")
+			case f.fromRun != "" && len(paths) > 1:
+				return usageError(cmd, "--from-run takes at most one program")
+			case f.fromRun == "" && f.record && len(paths) == 0:
+				return usageError(cmd, "name the programs to record, as in: codemode test --record report.js")
 			case f.fromRun != "":
 				return f.recordJournal(cmd.Context(), paths)
 			case f.record:
@@ -108,7 +110,7 @@ func reportRecording(program string, made *recording.Made, err error) error {
 	} else if err != nil {
 		return err
 	}
-	if err := printText(os.Stdout, fmt.Sprintf("recorded %s of %s in %s", count(len(made.Calls), "call"), program, recording.PathFor(program))); err != nil {
+	if err := printText(os.Stdout, fmt.Sprintf("recorded %s of %s in %s", count(made.Calls, "call"), program, made.Path)); err != nil {
 		return err
 	}
 	if made.Adjusted {
@@ -117,8 +119,8 @@ func reportRecording(program string, made *recording.Made, err error) error {
 	switch {
 	case made.Problems != nil:
 		_ = printText(os.Stderr, "codemode: the program does not pass against this recording:\n"+indent(made.Problems))
-	case made.Error != nil:
-		warn("the program failed, and the test expects that (%s) %s", made.Error.Kind, made.Error.Message)
+	case made.Failure != "":
+		warn("the program failed, and the test expects that: %s", made.Failure)
 	default:
 		return nil
 	}
@@ -126,16 +128,6 @@ func reportRecording(program string, made *recording.Made, err error) error {
 }
 
 func (f *testFlags) replay(cmd *cobra.Command, paths []string) error {
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
-	found, err := recording.Find(paths...)
-	if errors.Is(err, recording.ErrNoRecording) {
-		warn("%v", err)
-		return programFailed
-	} else if err != nil {
-		return err
-	}
 	var live *runtime.Catalog
 	if f.configPath != "" || f.catalogPaths != nil || f.demo {
 		if err := f.openAllTools(cmd); err != nil {
@@ -148,8 +140,11 @@ func (f *testFlags) replay(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	began := time.Now()
-	verdicts := recording.RunAll(cmd.Context(), f.engine, found, live)
-	if err := context.Cause(cmd.Context()); err != nil {
+	verdicts, err := recording.Replay(cmd.Context(), f.engine, live, paths...)
+	if errors.Is(err, recording.ErrNoRecording) {
+		warn("%v", err)
+		return programFailed
+	} else if err != nil {
 		return err
 	}
 	report, passed := f.describe(verdicts)

@@ -1,28 +1,27 @@
-package recording_test
+package replay_test
 
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/codemode/codemode/bridge/recording"
+	"github.com/codemode/codemode/bridge/internal/expect"
+	"github.com/codemode/codemode/bridge/internal/replay"
 	"github.com/codemode/codemode/runtime"
 )
 
 // The samples are never made again: every later version has to read them as they are.
 func TestSamplesOfVersion1(t *testing.T) {
 	engine := newEngine(t, runtime.Options{})
-	test := must(recording.Open("testdata/v1/sample.recording.json"))
-	if problems := must(test.Run(t.Context(), engine)); problems != nil {
+	test := expect.Must(replay.Open("testdata/v1/sample.recording.json"))
+	if problems := expect.Must(test.Run(t.Context(), engine)); problems != nil {
 		t.Errorf("the recording fails: %q", problems)
 	}
-	journal := must(recording.LoadJournal("testdata/v1/sample.journal.json"))
-	if made := must(recording.Make(t.Context(), engine, journal, nil)); made.Problems != nil || string(made.Value) == "" || len(made.Calls) < 5 {
-		t.Errorf("the journal gives %s", must(made.Marshal()))
+	journal := expect.Must(replay.LoadJournal("testdata/v1/sample.journal.json"))
+	if made := expect.Must(replay.Make(t.Context(), engine, journal, nil)); made.Problems != nil || string(made.Value) == "" || len(made.Calls) < 5 {
+		t.Errorf("the journal gives %s", expect.Must(made.Marshal()))
 	}
 }
 
@@ -39,7 +38,7 @@ func TestFileIsReadableAndExact(t *testing.T) {
 	if !strings.HasPrefix(file, want) {
 		t.Errorf("got\n%s\nwant it to start with\n%s", file, want)
 	}
-	if again := string(must(must(recording.Parse([]byte(file))).Marshal())); again != file {
+	if again := string(expect.Must(expect.Must(replay.Parse([]byte(file))).Marshal())); again != file {
 		t.Errorf("read and written again, it is\n%s", again)
 	}
 }
@@ -48,7 +47,7 @@ func TestRecordingAgainChangesNothing(t *testing.T) {
 	b := newBench(t)
 	const source = `return Promise.all([3, 1, 2, 0].map(n => shop.slow({micros: n * 1000})))`
 	first := b.record(source, nil)
-	if second := b.record(source, &recording.MakeOptions{Previous: must(recording.Parse([]byte(first)))}); second != first {
+	if second := b.record(source, &replay.MakeOptions{Previous: expect.Must(replay.Parse([]byte(first)))}); second != first {
 		t.Errorf("got\n%s\nand then\n%s", first, second)
 	}
 }
@@ -87,7 +86,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		`{"version": 1, "zone": "Mars"}`:                                      "IANA",
 		`{"version": 1, "seed": "xyz"}`:                                       "hexadecimal",
 	} {
-		if _, err := recording.Parse([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := replay.Parse([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q gave %v, want %q", file, err, want)
 		}
 	}
@@ -95,7 +94,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 
 func TestMasks(t *testing.T) {
 	const secret = `p@ss/w"rd<1>`
-	masks := &recording.MakeOptions{Masks: recording.Masks{
+	masks := &replay.MakeOptions{Masks: replay.Masks{
 		Secrets:  func() []string { return []string{secret} },
 		Patterns: []*regexp.Regexp{regexp.MustCompile(`\w+@example\.com`), regexp.MustCompile(`\d{16}`), regexp.MustCompile(`^1$`)},
 	}}
@@ -123,12 +122,12 @@ func TestMasks(t *testing.T) {
 }
 
 func TestDrift(t *testing.T) {
-	recorded := must(recording.Parse([]byte(`{"version": 1, "calls": [
+	recorded := expect.Must(replay.Parse([]byte(`{"version": 1, "calls": [
 		{"read": "s.same", "args": {"id": "[masked:1]"}}, {"read": "s.gone"}, {"read": "s.gone"}, {"read": "s.writes"}, {"read": "down.a"},
 		{"write": "s.in", "args": {"id": "a"}}, {"write": "s.out", "result": {"id": "a"}}, {"read": "builtin:load", "args": "k"}, {"read": "Grep"}
 	], "tools": [{"server": "s", "name": "same", "inputSchema": {"properties": {"id": {"type": "integer"}}}}]}`)))
 	schema := []byte(`{"properties": {"id": {"type": "integer"}}}`)
-	live := must(runtime.NewCatalog(
+	live := expect.Must(runtime.NewCatalog(
 		runtime.Tool{Server: "s", Name: "same", ReadOnly: true, InputSchema: schema}, runtime.Tool{Server: "s", Name: "writes"},
 		runtime.Tool{Server: "s", Name: "in", InputSchema: schema}, runtime.Tool{Server: "s", Name: "out", OutputSchema: schema},
 	))
@@ -139,28 +138,5 @@ func TestDrift(t *testing.T) {
 		`s.in no longer takes the recorded arguments.*id.*\ns.out no longer gives results.*id.*$`
 	if got := strings.Join(recorded.Drift(live), "\n"); !regexp.MustCompile(want).MatchString(got) {
 		t.Errorf("got\n%s", got)
-	}
-}
-
-// BenchmarkThousandRecordings is all that `codemode test` does for 1,000 different programs of three calls each.
-func BenchmarkThousandRecordings(b *testing.B) {
-	folder, live := b.TempDir(), newEngine(b, runtime.Options{Tools: shop()})
-	for i := range 1000 {
-		program := filepath.Join(folder, fmt.Sprintf("p%d.js", i))
-		source := fmt.Sprintf(`const both = await Promise.all([shop.get({n: %d}), shop.get({})]); return shop.put({n: both[0].args.n})`, i)
-		if err := os.WriteFile(program, []byte(source), 0o600); err != nil {
-			b.Fatal(err)
-		}
-		must(recording.Record(b.Context(), live, program, nil))
-	}
-	for b.Loop() {
-		engine := must(runtime.New(nil))
-		verdicts := recording.RunAll(b.Context(), engine, must(recording.Find(folder)), nil)
-		_ = engine.Close()
-		for i := range 1000 {
-			if !verdicts[i].Passed() {
-				b.Fatalf("%+v", verdicts[i])
-			}
-		}
 	}
 }

@@ -1,4 +1,4 @@
-package recording_test
+package replay_test
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/codemode/codemode/bridge/recording"
+	"github.com/codemode/codemode/bridge/internal/replay"
 	"github.com/codemode/codemode/runtime"
 )
 
@@ -33,6 +33,12 @@ func TestRulesOfOrder(t *testing.T) {
 	}
 	b.expect(file, steps+`await w(1); await shop.get({n: 1.0, k: "c"}); await w(2); w(3); w(4); return 1`, "")
 	b.expect(file, steps+`w(7).catch(() => {}); throw new Error("at once")`, "is not in the recording")
+}
+
+func TestEqualUnmadeWritesShareALine(t *testing.T) {
+	b := newBench(t)
+	file := b.record(`for (let i = 0; i < 30; i++) shop.put({}); for (let n = 0; n < 10; n++) shop.put({n}); return`, nil)
+	b.expect(file, `return`, `^30 recorded writes shop.put\({}\) no longer happen\n(the recorded write .*\n){7}nor do 3 more$`)
 }
 
 // Large arguments reach the host one by one, so the first call is answered before the last is known.
@@ -120,12 +126,12 @@ func TestNothingNeedsApproval(t *testing.T) {
 func TestAnotherProgramOnTheSameData(t *testing.T) {
 	b := newBench(t)
 	file := b.record(`shop.get({}); shop.put({}); shop.get({})`, nil)
-	outcome := b.play(file, `store("k", 3); const count = () => shop.get({}).writes; return [count(), count(), shop.put({}), count(), count(), load("k")]`, &recording.Options{Loose: true})
+	outcome := b.play(file, `store("k", 3); const count = () => shop.get({}).writes; return [count(), count(), shop.put({}), count(), count(), load("k")]`, &replay.Options{Loose: true})
 	if got := string(outcome.Result.Value); got != "[0,0,1,1,1,3]" || len(outcome.Result.Calls) != 5 {
 		t.Errorf("got %s with %d calls: %s", got, len(outcome.Result.Calls), outcome.Result.Text)
 	}
 	for _, source := range []string{`shop.put({}); shop.put({})`, `load("other")`} {
-		if b.play(file, source, &recording.Options{Loose: true}).Mismatch == nil {
+		if b.play(file, source, &replay.Options{Loose: true}).Mismatch == nil {
 			t.Errorf("%s was answered", source)
 		}
 	}

@@ -1,4 +1,4 @@
-package recording_test
+package replay_test
 
 import (
 	"errors"
@@ -9,24 +9,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/codemode/codemode/bridge/filetools"
-	"github.com/codemode/codemode/bridge/recording"
+	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/fsshim"
 	"github.com/codemode/codemode/runtime"
 )
-
-func folderWith(t *testing.T, files map[string]string) string {
-	folder, content := t.TempDir(), fstest.MapFS{}
-	for name, text := range files {
-		content[name] = &fstest.MapFile{Data: []byte(text)}
-	}
-	if err := os.CopyFS(folder, content); err != nil {
-		t.Fatal(err)
-	}
-	return folder
-}
 
 func TestFilesReplayWithoutTheirMount(t *testing.T) {
 	const source = `const fs = require("fs"), scratch = require("os").tmpdir() + "/note";
@@ -40,9 +28,10 @@ func TestFilesReplayWithoutTheirMount(t *testing.T) {
 		`
 	// A mount under /tmp moves the scratch folder.
 	for _, guest := range []string{"/data", "/tmp/data"} {
-		folder := folderWith(t, map[string]string{"in.csv": "a,b\r\n1,2\r\n"})
+		folder := t.TempDir()
+		expect.NoError(t, os.WriteFile(filepath.Join(folder, "in.csv"), []byte("a,b\r\n1,2\r\n"), 0o600))
 		b := newBench(t)
-		b.live = newEngine(t, runtime.Options{Tools: must(filetools.Tools()), Mounts: []fsshim.Mount{{Host: folder, Guest: guest, Writable: true}}})
+		b.live = newEngine(t, runtime.Options{Tools: expect.Must(filetools.Tools()), Mounts: []fsshim.Mount{{Host: folder, Guest: guest, Writable: true}}})
 		file := b.record(source+"return seen", nil)
 		if !strings.Contains(file, `"ENOENT"`) || !strings.Contains(file, `"ff00"`) || strings.Contains(file, "\n  \"error\"") {
 			t.Fatalf("the program did not get far:\n%s", file)
@@ -78,17 +67,4 @@ func TestFetchReplaysWithoutItsHost(t *testing.T) {
 		t.Errorf("got\n%s", file)
 	}
 	b.expect(file, strings.Replace(source, "one", "two", 1), `args.body: recorded "one", now "two"`)
-}
-
-func TestPackagesAreNotRecorded(t *testing.T) {
-	folder := folderWith(t, map[string]string{
-		"node_modules/twice/index.js": `module.exports = n => n * 2`, "node_modules/unused/index.js": "",
-		"tests/a.js": `import twice from "twice"; return twice(4)`,
-	})
-	live := newEngine(t, runtime.Options{Packages: []runtime.Package{{Name: "twice", Dir: folder}, {Name: "unused", Dir: folder}}})
-	made := must(recording.Record(t.Context(), live, filepath.Join(folder, "tests", "a.js"), nil))
-	verdicts := recording.RunAll(t.Context(), newEngine(t, runtime.Options{}), must(recording.Find(folder)), nil)
-	if string(made.Value) != "8" || len(made.Calls) != 0 || len(made.Packages) != 1 || !verdicts[0].Passed() {
-		t.Errorf("got %+v for\n%s", verdicts, must(made.Marshal()))
-	}
 }

@@ -1,4 +1,4 @@
-package recording_test
+package replay_test
 
 import (
 	"context"
@@ -11,16 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/codemode/codemode/bridge/recording"
+	"github.com/codemode/codemode/bridge/internal/expect"
+	"github.com/codemode/codemode/bridge/internal/replay"
 	"github.com/codemode/codemode/runtime"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // shop has the reads get, slow, say, fail and hang, and the write put. get and slow give their arguments and how many writes there have been.
 func shop() []runtime.Tool {
@@ -35,7 +29,7 @@ func shop() []runtime.Tool {
 			var wait struct{ Micros time.Duration }
 			err := json.Unmarshal(args, &wait)
 			time.Sleep(wait.Micros * time.Microsecond)
-			return must(get(ctx, args)), err
+			return expect.Must(get(ctx, args)), err
 		},
 		"say": func(_ context.Context, args json.RawMessage) (runtime.Reply, error) {
 			var in struct{ Backwards []string }
@@ -63,7 +57,7 @@ func shop() []runtime.Tool {
 }
 
 func newEngine(t testing.TB, options runtime.Options) *runtime.Engine {
-	engine := must(runtime.New(&options))
+	engine := expect.Must(runtime.New(&options))
 	t.Cleanup(func() { _ = engine.Close() })
 	return engine
 }
@@ -79,20 +73,20 @@ func newBench(t testing.TB) *bench {
 }
 
 // record returns a recording's file, which the program has passed against.
-func (b *bench) record(source string, options *recording.MakeOptions) string {
+func (b *bench) record(source string, options *replay.MakeOptions) string {
 	b.Helper()
 	result, _ := b.live.Run(b.Context(), source, runtime.WithJournal())
-	journal := must(runtime.ParseJournal(must(recording.MarshalJournal(result.Journal, nil))))
-	made := must(recording.Make(b.Context(), b.bare, journal, options))
-	file := string(must(made.Marshal()))
+	journal := expect.Must(runtime.ParseJournal(expect.Must(replay.MarshalJournal(result.Journal, nil))))
+	made := expect.Must(replay.Make(b.Context(), b.bare, journal, options))
+	file := string(expect.Must(made.Marshal()))
 	if b.expect(file, source, ""); made.Problems != nil {
 		b.Fatalf("%q\n%s", made.Problems, file)
 	}
 	return file
 }
 
-func (b *bench) play(file, source string, options *recording.Options) *recording.Outcome {
-	return must(recording.Play(b.Context(), b.bare, source, must(recording.Parse([]byte(file))), options))
+func (b *bench) play(file, source string, options *replay.Options) *replay.Outcome {
+	return expect.Must(replay.Play(b.Context(), b.bare, source, expect.Must(replay.Parse([]byte(file))), options))
 }
 
 // expect holds a replay's problems to a pattern, or with "" expects none.

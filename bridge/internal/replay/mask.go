@@ -1,4 +1,4 @@
-package recording
+package replay
 
 import (
 	"encoding/json"
@@ -16,16 +16,16 @@ import (
 	"github.com/codemode/codemode/runtime"
 )
 
-// Masks say what must not be written down. Each text gets a marker of its own, "[secret:1]" or "[masked:1]",
-// so that a program can still tell two of them apart.
+// Masks is the twin of recording.Masks, which describes it.
 type Masks struct {
-	// Secrets lists exact texts, such as an MCP client's Secrets. They are also found as a URL or a JSON string spells
-	// them. It is called after the run, which may have renewed a token. It may be nil.
 	Secrets  func() []string
 	Patterns []*regexp.Regexp
 }
 
 var marker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(?:secret|masked):\d+\]`) })
+
+// Text masks one text.
+func (masks *Masks) Text(text string) string { return newMasker(masks).text(text) }
 
 // A masker numbers the texts that it replaces.
 type masker struct {

@@ -1,53 +1,13 @@
 package recording
 
 import (
-	"context"
 	"encoding/xml"
 	"fmt"
-	goruntime "runtime"
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/codemode/codemode/runtime"
+	"github.com/codemode/codemode/bridge/internal/replay"
 )
-
-// A Verdict is how the test of one recording went. It passed if it has no problem and no error.
-type Verdict struct {
-	Path     string
-	Problems []string
-	// Err says that the test could not be run, as when its file is damaged.
-	Err      error
-	Duration time.Duration
-}
-
-// Passed reports whether the test did.
-func (v *Verdict) Passed() bool { return v.Err == nil && len(v.Problems) == 0 }
-
-// RunAll replays recordings, several at once. If live is not nil, their drift from it counts among their problems.
-func RunAll(ctx context.Context, engine *runtime.Engine, paths []string, live *runtime.Catalog) []Verdict {
-	verdicts := make([]Verdict, len(paths))
-	var group errgroup.Group
-	group.SetLimit(goruntime.GOMAXPROCS(0))
-	for i, path := range paths {
-		group.Go(func() error {
-			began, verdict := time.Now(), Verdict{Path: path}
-			test, err := Open(path)
-			if err == nil {
-				verdict.Problems, err = test.Run(ctx, engine)
-			}
-			if err == nil && live != nil {
-				verdict.Problems = append(verdict.Problems, test.Recording.Drift(live)...)
-			}
-			verdict.Err, verdict.Duration = err, time.Since(began)
-			verdicts[i] = verdict
-			return nil
-		})
-	}
-	_ = group.Wait() // Each error is in its verdict.
-	return verdicts
-}
 
 type junitSuite struct {
 	Name     string      `xml:"name,attr"`
@@ -82,7 +42,7 @@ func JUnit(verdicts []Verdict) ([]byte, error) {
 	suite := junitSuite{Name: "codemode", Tests: len(verdicts)}
 	var total time.Duration
 	for _, verdict := range verdicts {
-		test := junitCase{Name: strings.TrimSuffix(verdict.Path, Suffix), Class: "codemode", File: verdict.Path, Seconds: seconds(verdict.Duration)}
+		test := junitCase{Name: strings.TrimSuffix(verdict.Path, replay.Suffix), Class: "codemode", File: verdict.Path, Seconds: seconds(verdict.Duration)}
 		if verdict.Err != nil {
 			test.Error, suite.Errors = problem(verdict.Err.Error()), suite.Errors+1
 		} else if !verdict.Passed() {

@@ -1,4 +1,4 @@
-package recording
+package replay
 
 import (
 	"cmp"
@@ -21,8 +21,6 @@ type Options struct {
 	Fakes map[string]func(args json.RawMessage) Answer
 	// PackageDir is where the search for the recording's npm packages starts. Default: the working folder.
 	PackageDir string
-	// Run holds more options for the run, such as its limits.
-	Run []runtime.RunOption
 }
 
 // An Outcome is how a replay went.
@@ -47,13 +45,30 @@ func (o *Outcome) Problems() []string {
 	if o.Failure != nil && problems != nil {
 		return problems // That it did not get to its writes is no news.
 	}
-	for i := range min(len(o.Unmade), maxDifferences) {
-		problems = append(problems, fmt.Sprintf("the recorded write %v no longer happens", &o.Unmade[i]))
+	listed := 0
+	for lines := 0; lines < maxDifferences && listed < len(o.Unmade); lines++ {
+		write, repeats := o.Unmade[listed].String(), 0
+		for ; listed < len(o.Unmade) && o.Unmade[listed].String() == write; listed++ {
+			repeats++
+		}
+		if repeats == 1 {
+			problems = append(problems, fmt.Sprintf("the recorded write %s no longer happens", write))
+		} else {
+			problems = append(problems, fmt.Sprintf("%d recorded writes %s no longer happen", repeats, write))
+		}
 	}
-	if more := len(o.Unmade) - maxDifferences; more > 0 {
+	if more := len(o.Unmade) - listed; more > 0 {
 		problems = append(problems, fmt.Sprintf("nor do %d more", more))
 	}
 	return problems
+}
+
+// Returned gives what [runtime.Engine.Run] did.
+func (o *Outcome) Returned() (*runtime.Result, error) {
+	if o.Failure != nil {
+		return o.Result, o.Failure
+	}
+	return o.Result, nil
 }
 
 // Play runs a program against a recording. It uses the engine's workers, limits and packages, and none of its tools,
@@ -64,11 +79,11 @@ func Play(ctx context.Context, engine *runtime.Engine, source string, r *Recordi
 	if err != nil {
 		return nil, err
 	}
-	replay := runtime.Replay{Origin: origin, Surroundings: r.surroundings(slices.Sorted(maps.Keys(p.Fakes))), PackageDir: p.PackageDir, Find: p.find}
+	run := runtime.Replay{Origin: origin, Surroundings: r.surroundings(slices.Sorted(maps.Keys(p.Fakes))), PackageDir: p.PackageDir, Find: p.find}
 	for _, reading := range r.Clock {
-		replay.Clock = append(replay.Clock, runtime.Reading{Count: reading[0], UnixMilli: origin.Began.UnixMilli() + reading[1]})
+		run.Clock = append(run.Clock, runtime.Reading{Count: reading[0], UnixMilli: origin.Began.UnixMilli() + reading[1]})
 	}
-	result, err := engine.Run(ctx, source, slices.Concat(p.Run, []runtime.RunOption{runtime.WithReplay(replay), runtime.WithJournal()})...)
+	result, err := engine.Run(ctx, source, runtime.WithReplay(run), runtime.WithJournal())
 	if ctx.Err() != nil || result == nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
