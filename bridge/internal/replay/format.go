@@ -3,7 +3,6 @@
 package replay
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/hex"
 	"encoding/json"
@@ -11,11 +10,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-
-	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/codemode/codemode/runtime"
 )
@@ -27,8 +21,6 @@ const (
 	Builtin = "builtin:"
 
 	seedSize = 32
-	// maxBrackets keeps hujson, which has no bound on nesting, from overflowing the stack.
-	maxBrackets = 500_000
 )
 
 // A Recording is what a program asked for, what it got, and how it ended. Only Version is required.
@@ -114,91 +106,8 @@ func (r *Recording) Marshal() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return layOut(compact)
-}
-
-// Parse reads a recording. It may have comments and trailing commas.
-func Parse(data []byte) (*Recording, error) {
-	data, err := decodeText(data)
-	if err != nil {
-		return nil, err
-	}
-	if !json.Valid(data) && bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) < maxBrackets {
-		if data, err = hujson.Standardize(append(data, '\n')); err != nil {
-			return nil, fmt.Errorf("the recording is damaged: %s", strings.TrimPrefix(err.Error(), "hujson: "))
-		}
-	}
-	var head struct {
-		Version int             `json:"version"`
-		Steps   json.RawMessage `json:"steps"`
-	}
-	if err := json.Unmarshal(data, &head); err != nil {
-		return nil, damaged(data, err)
-	}
-	switch {
-	case head.Version > Version:
-		return nil, fmt.Errorf("the recording has format version %d, and this codemode reads up to %d: upgrade it", head.Version, Version)
-	case head.Version < 1:
-		return nil, fmt.Errorf(`this is not a recording: it has no "version": %d`, Version)
-	case head.Steps != nil:
-		return nil, errors.New("this is a journal, not a recording: `codemode test --from-run` makes one from it")
-	}
-	recording := new(Recording)
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields() // A misspelt field would weaken the test without a word.
-	if err := decoder.Decode(recording); err != nil {
-		return nil, damaged(data, err)
-	}
-	if err := cmp.Or(checkFieldsAreSingle(data), recording.check()); err != nil {
-		return nil, fmt.Errorf("the recording is damaged: %w", err)
-	}
-	return recording, nil
-}
-
-func decodeText(data []byte) ([]byte, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
-	if err != nil {
-		return nil, errors.New("it is not UTF-8, or UTF-16 with a byte order mark: save it as UTF-8")
-	}
-	return data, nil
-}
-
-func damaged(data []byte, err error) error {
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		line := lineAt(data, int(wrong.Offset))
-		return fmt.Errorf("the recording is damaged: line %d: %q cannot be a JSON %s", line, wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
-	} else if ok {
-		return fmt.Errorf("this is not a recording: it is a JSON %s", wrong.Value)
-	}
-	return fmt.Errorf("the recording is damaged: %s", strings.TrimPrefix(err.Error(), "json: "))
-}
-
-// checkFieldsAreSingle finds what a careless merge leaves, and encoding/json would half ignore. A tool's own data may repeat a key.
-func checkFieldsAreSingle(data []byte) error {
-	root, err := hujson.Parse(data)
-	if err != nil {
-		return err
-	}
-	objects := []hujson.Value{root}
-	if calls := root.Find("/calls"); calls != nil && calls.Value.Kind() == '[' {
-		objects = append(objects, calls.Value.(*hujson.Array).Elements...)
-	}
-	for _, value := range objects {
-		object, isObject := value.Value.(*hujson.Object)
-		seen := map[string]bool{}
-		for i := 0; isObject && i < len(object.Members); i++ {
-			name := nameOf(object.Members[i]).String()
-			if seen[name] {
-				return fmt.Errorf("line %d: %q stands twice", lineAt(data, object.Members[i].Name.StartOffset), name)
-			}
-			seen[name] = true
-		}
-	}
-	return nil
-}
-
-func lineAt(data []byte, offset int) int {
-	return 1 + bytes.Count(data[:min(offset, len(data))], []byte("\n"))
+	laidOut, err := layOut(make([]byte, 0, 2*len(compact)), compact, 0)
+	return append(laidOut, '\n'), err
 }
 
 func (r *Recording) check() error {

@@ -43,6 +43,25 @@ func TestFileIsReadableAndExact(t *testing.T) {
 	}
 }
 
+func TestLayoutChangesNoLiteral(t *testing.T) {
+	const value = `{"a":"\ud800\/\u00e9","a":[1.50,1e400,[],{}],"long":["LONG","LONG"]}`
+	compact := strings.ReplaceAll(value, "LONG", strings.Repeat("x", 70))
+	file := expect.Must(expect.Must(replay.Parse([]byte(`{"version":1,"calls":[],"value":` + compact + `}`))).Marshal())
+	expect.Equal(t, strings.ReplaceAll(string(file), strings.Repeat("x", 70), "LONG"), `{
+  "version": 1,
+  "calls": [],
+  "value": {
+    "a": "\ud800\/\u00e9",
+    "a": [1.50, 1e400, [], {}],
+    "long": [
+      "LONG",
+      "LONG"
+    ]
+  }
+}
+`)
+}
+
 func TestRecordingAgainChangesNothing(t *testing.T) {
 	b := newBench(t)
 	const source = `return Promise.all([3, 1, 2, 0].map(n => shop.slow({micros: n * 1000})))`
@@ -76,7 +95,10 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		"{\"caf\xe9\": 1}":           "save it as UTF-8",
 		strings.Repeat("[", 1e6):     "damaged",
 
-		`{"version": 1, "steps": []}`:                                         "is a journal",
+		`{"version": 1, "steps": []}`:                                          "is a journal",
+		`{"version": 1, "calls": [{"read": "a"}, {"read": "a", "read": "b"}]}`: `"read" stands twice`,
+		`{"version": 1, "calls": null, "seed": "", "seed": ""}`:                `"seed" stands twice`,
+		`{"version": 1} {}`:                                                   "damaged",
 		`{"version": 1, "valeu": 1}`:                                          `unknown field "valeu"`,
 		`{"version": 1, "value": 1, "value": 2}`:                              `"value" stands twice`,
 		"{\"version\": 1,\n\"calls\": [{\"write\": true}]}":                   `line 2: "write" cannot be a JSON bool`,

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tailscale/hujson"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const (
@@ -65,46 +65,37 @@ func encode(value any) ([]byte, error) {
 	return bytes.ToValidUTF8(bytes.TrimSpace(encoded.Bytes()), []byte("\uFFFD")), err
 }
 
-// layOut gives each small value a line of its own, so that a changed record is a changed line. Literals keep their bytes.
-func layOut(compact []byte) ([]byte, error) {
-	root, err := hujson.Parse(compact)
-	if err != nil {
-		return nil, err
-	}
-	space(&root, 0)
-	return append(root.Pack(), '\n'), nil
+// newDecoder takes all that encoding/json does.
+func newDecoder(data []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-func space(value *hujson.Value, depth int) {
-	var starts []*hujson.Value
-	var end *hujson.Extra
-	switch composite := value.Value.(type) {
-	case *hujson.Object:
-		for i := range composite.Members {
-			member := &composite.Members[i]
-			starts, member.Value.BeforeExtra = append(starts, &member.Name), hujson.Extra(" ")
-			space(&member.Value, depth+1)
-		}
-		end = &composite.AfterExtra
-	case *hujson.Array:
-		for i := range composite.Elements {
-			starts = append(starts, &composite.Elements[i])
-			space(starts[i], depth+1)
-		}
-		end = &composite.AfterExtra
-	}
-	if len(starts) == 0 {
-		return
-	}
+// layOut appends compact JSON with each small value on a line of its own, so that a changed record is a changed line.
+func layOut(out []byte, value jsontext.Value, depth int) ([]byte, error) {
+	isComposite := (value.Kind() == '{' || value.Kind() == '[') && len(value) > len("[]")
 	// The recording itself and its list of calls always open.
-	opens := depth == 0 || depth == 1 && starts[0].Value.Kind() == '{' || value.EndOffset-value.StartOffset > lineWidth && depth < maxIndent
-	between := hujson.Extra(" ")
-	if opens {
-		*end = hujson.Extra("\n" + strings.Repeat("  ", depth))
-		between = slices.Concat(*end, hujson.Extra("  "))
-		starts[0].BeforeExtra = between
+	opens := depth == 0 || depth == 1 && bytes.HasPrefix(value, []byte("[{")) || len(value) > lineWidth && depth < maxIndent
+	if !isComposite || !opens {
+		return jsontext.AppendFormat(out, value, jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true),
+			jsontext.PreserveRawStrings(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	}
-	for _, start := range starts[1:] {
-		start.BeforeExtra = between
+	margin := "\n" + strings.Repeat("  ", depth)
+	parts := newDecoder(value)
+	_, err := parts.ReadToken()
+	out = append(out, value[0])
+	for i := 0; err == nil && parts.PeekKind() != '}' && parts.PeekKind() != ']'; i++ {
+		switch {
+		case i == 0:
+			out = append(out, margin+"  "...)
+		case i%2 == 1 && value.Kind() == '{':
+			out = append(out, ": "...)
+		default:
+			out = append(out, ","+margin+"  "...)
+		}
+		var part jsontext.Value
+		if part, err = parts.ReadValue(); err == nil {
+			out, err = layOut(out, part, depth+1)
+		}
 	}
+	return append(append(out, margin...), value[len(value)-1]), err
 }
