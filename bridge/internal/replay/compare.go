@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/unicode/norm"
 
+	"github.com/codemode/codemode/bridge/approval"
 	"github.com/codemode/codemode/codegen"
 )
 
@@ -171,8 +175,12 @@ func show(value hujson.ValueTrimmed) string {
 	return hujson.Value{Value: value}.String()
 }
 
-// excerpts cuts two long values to the place where they part.
+// excerpts cuts two long values to the place where they part, and spells out what would look the same.
 func excerpts(a, b string) (string, string) {
+	if norm.NFC.String(a) == norm.NFC.String(b) {
+		escape := func(text string) string { return strings.Trim(strconv.QuoteToASCII(text), `"`) }
+		a, b = nonASCII().ReplaceAllStringFunc(a, escape), nonASCII().ReplaceAllStringFunc(b, escape)
+	}
 	common := 0
 	for common < min(len(a), len(b)) && a[common] == b[common] {
 		common++
@@ -180,8 +188,10 @@ func excerpts(a, b string) (string, string) {
 	if start := common - excerptSize/4; start > 0 && max(len(a), len(b)) > excerptSize {
 		a, b = "…"+strings.ToValidUTF8(a[start:], ""), "…"+strings.ToValidUTF8(b[start:], "")
 	}
-	return excerpt(a), excerpt(b)
+	return approval.Visible(excerpt(a)), approval.Visible(excerpt(b))
 }
+
+var nonASCII = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^[:ascii:]]+`) })
 
 func excerpt(text string) string {
 	if len(text) <= excerptSize+utf8.UTFMax {

@@ -86,7 +86,7 @@ func TestWrittenByHand(t *testing.T) {
 
 func TestBadFilesNameTheCause(t *testing.T) {
 	for file, want := range map[string]string{
-		``:                           "damaged",
+		``:                           "is empty",
 		"{\"version\": 1,\n \"calls": "unexpected EOF",
 		`{"version": 2, "calls": 5}`: "format version 2, and this codemode reads up to 1",
 		`{"calls": []}`:              `no "version"`,

@@ -24,6 +24,9 @@ func Parse(data []byte) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, errors.New("the recording is empty")
+	}
 	if !jsontext.Value(data).IsValid(jsontext.AllowDuplicateNames(true)) {
 		if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxBrackets {
 			return nil, errors.New("the recording is damaged: it is not plain JSON, and too large to have comments")

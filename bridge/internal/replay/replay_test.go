@@ -71,6 +71,8 @@ func TestEndsAreCompared(t *testing.T) {
 		{`return "\ud800"`, `return "\ud800"`, ""},
 		{`return "` + long + `a"`, `return "` + long + `b"`, `^value: recorded …x{25}a", now …x{25}b"$`},
 		{`return Array(100).fill(0)`, `return Array(100).fill(1)`, `and 92 more$`},
+		{`return "Zo\u00eb"`, `return "Zoe\u0308"`, `recorded "Zo\\u00eb", now "Zoe\\u0308"`},
+		{`return "é b"`, `return "é\u00a0b"`, `recorded "é b", now "é\\u00a0b"`},
 		{`return null`, `return`, "recorded null, now nothing"},
 		{`text("a"); return 1`, `text("b"); return 1`, `printed\[0\]: recorded "a", now "b"`},
 		{`console.log("a")`, `console.log("b")`, `printed`},
