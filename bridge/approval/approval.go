@@ -17,9 +17,9 @@ import (
 // oneLine is the size up to which arguments are not indented.
 const oneLine = 100
 
-// Describe shows a call's tool and its exact arguments. Nothing is cut, and
+// describe shows a call's tool and its exact arguments. Nothing is cut, and
 // characters that could hide or move text are spelled out as JSON would.
-func Describe(call runtime.Waiting) string {
+func describe(call runtime.Waiting) string {
 	var args bytes.Buffer
 	if len(call.Args) <= oneLine || json.Indent(&args, call.Args, "  ", "  ") != nil {
 		return Visible(call.Tool + " " + string(call.Args))
@@ -31,11 +31,11 @@ func Describe(call runtime.Waiting) string {
 	return Visible(call.Tool) + " " + strings.Join(lines, "\n")
 }
 
-// List describes calls, and numbers them if there are several.
+// List shows each call's tool and exact arguments, as [Visible] text, and numbers the calls if there are several.
 func List(calls []runtime.Waiting) string {
 	lines := make([]string, len(calls))
 	for i, call := range calls {
-		if lines[i] = Describe(call); len(calls) > 1 {
+		if lines[i] = describe(call); len(calls) > 1 {
 			lines[i] = fmt.Sprintf("%d. %s", i+1, lines[i])
 		}
 	}

@@ -11,14 +11,14 @@ import (
 	"github.com/codemode/codemode/runtime"
 )
 
-func TestDescribeHidesNothing(t *testing.T) {
+func TestListHidesNothing(t *testing.T) {
 	long := strings.Repeat("x", 5000)
 	for _, test := range []struct{ tool, args, want string }{
 		{"shop.pay", `{"id":9007199254740993,"to":"Zoë"}`, `shop.pay {"id":9007199254740993,"to":"Zoë"}`},
 		{"write /a\n\x1b[2K", "{\"to\":\"a\u202eb\u200b\u009b\U000E0041\"}", `write /a\u000a\u001b[2K {"to":"a\u202eb\u200b\u009b\udb40\udc41"}`},
 		{"note", `{"z":"` + long + `","a":1}`, "note {\n    \"z\": \"" + long + "\",\n    \"a\": 1\n  }"},
 	} {
-		if got := approval.Describe(runtime.Waiting{Tool: test.tool, Args: []byte(test.args)}); got != test.want {
+		if got := approval.List([]runtime.Waiting{{Tool: test.tool, Args: []byte(test.args)}}); got != test.want {
 			t.Errorf("got %s, want %s", got, test.want)
 		}
 	}

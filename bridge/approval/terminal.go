@@ -75,7 +75,7 @@ func (p *prompt) approve(ctx context.Context, calls []runtime.Waiting) ([]runtim
 		if decisions[i] = runtime.AllowTool; always[call.Tool] {
 			continue
 		}
-		answer, err := p.ask(ctx, "The program wants to call:\n"+Describe(call),
+		answer, err := p.ask(ctx, "The program wants to call:\n"+describe(call),
 			fmt.Sprintf("Allow %s? [y]es, [N]o, [a]lways in this run: ", Visible(call.Tool)))
 		if err != nil {
 			return nil, err

@@ -13,9 +13,6 @@ import (
 	"github.com/codemode/codemode/runtime"
 )
 
-// Server is the name that the tools stand under: tools.demo.team and so on.
-const Server = "demo"
-
 type member struct {
 	ID          string `json:"id"`
 	Department  string `json:"department"`
@@ -39,7 +36,7 @@ type approveArgs struct {
 	ID int `json:"id"`
 }
 
-// Tools returns team, expenses and approve. The last is a write, which only the tools of the same call see.
+// Tools returns demo.team, demo.expenses and demo.approve. The last is a write, which only the tools of the same call see.
 func Tools() ([]runtime.Tool, error) {
 	var books ledger
 	team, teamErr := bridge.Func("team", "List the team's members and their budgets.",
@@ -50,7 +47,7 @@ func Tools() ([]runtime.Tool, error) {
 
 	tools := []runtime.Tool{team, expenses, approve}
 	for i := range tools {
-		tools[i].Server = Server
+		tools[i].Server = "demo"
 	}
 	return tools, errors.Join(teamErr, expensesErr, approveErr)
 }

@@ -1,4 +1,7 @@
 // Package trace shows a run's journal as a timeline, in text or as one HTML page.
+//
+//	result, _ := engine.Run(ctx, source, runtime.WithJournal())
+//	fmt.Print(trace.Text(result.Journal))
 package trace
 
 import (

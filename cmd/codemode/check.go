@@ -15,8 +15,11 @@ A program that passes prints nothing. The exit status is 1 when there is a fault
 		Example: "  codemode check --catalog github.json triage.js",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			defer setup.close()
-			source, err := program.open(cmd.Context(), args, &setup)
+			source, err := program.read(cmd.Context(), args)
 			if err != nil {
+				return err
+			}
+			if err := setup.openEngine(cmd.Context()); err != nil {
 				return err
 			}
 			result, err := setup.engine.Check(cmd.Context(), source)

@@ -46,12 +46,14 @@ func rootCommand() *cobra.Command {
 		Example: `  codemode types --demo
   codemode run --demo -e 'return (await tools.demo.team()).length'
   codemode serve --config .mcp.json`,
+		Args:          cobra.ArbitraryArgs,
+		RunE:          needsCommand,
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.SetVersionTemplate("codemode {{.Version}}\n")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, err.Error()) })
+	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(
 		runCommand(),
 		checkCommand(),
@@ -65,20 +67,9 @@ func rootCommand() *cobra.Command {
 		loginCommand(),
 		versionCommand(),
 	)
-	for _, cmd := range root.Commands() {
-		cmd.Flags().SortFlags = false
-	}
+	organizeHelp(root)
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"}) // It has just been added.
+	completion.Args, completion.RunE = cobra.ArbitraryArgs, needsCommand
 	return root
-}
-
-func usageError(cmd *cobra.Command, problem string) error {
-	return errors.New(problem + "; see '" + cmd.CommandPath() + " --help'")
-}
-
-// noArguments is cobra.NoArgs, whose message takes every argument for a misspelled command.
-func noArguments(cmd *cobra.Command, args []string) error {
-	if len(args) > 0 {
-		return usageError(cmd, cmd.Name()+" takes only flags, and was given '"+args[0]+"'")
-	}
-	return nil
 }

@@ -24,7 +24,6 @@ var lookAlikes = map[string]string{
 
 func wholeCommand() *cobra.Command {
 	root := rootCommand()
-	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
 		cmd.InitDefaultHelpFlag()
 	}

@@ -38,7 +38,10 @@ func (f *programFlags) read(ctx context.Context, args []string) (string, error) 
 	if len(args) == 1 {
 		var err error
 		// One byte over the limit is enough for the engine to refuse the program.
-		if source, err = readText(ctx, args[0], runtime.MaxSource+1); err != nil {
+		source, err = readText(ctx, args[0], runtime.MaxSource+1)
+		if err != nil && strings.ContainsAny(args[0], " (") && !looksLikeProgram(args[0]) {
+			return "", fmt.Errorf("cannot read the program %q: %w; code goes after -e", args[0], err)
+		} else if err != nil {
 			return "", fmt.Errorf("cannot read the program %s: %w", args[0], err)
 		}
 	}
@@ -48,21 +51,13 @@ func (f *programFlags) read(ctx context.Context, args []string) (string, error) 
 	return source, nil
 }
 
-// open reads the program, and only then starts the servers and the engine.
-func (f *programFlags) open(ctx context.Context, args []string, setup *setup) (source string, err error) {
-	if source, err = f.read(ctx, args); err != nil {
-		return "", err
-	}
-	return source, setup.openEngine(ctx)
-}
-
 // print shows what an engine gave, and returns the error that the command should end with.
 func (f *programFlags) print(setup *setup, result *runtime.Result, err error) error {
 	failure, failed := errors.AsType[*runtime.RunError](err)
 	if err != nil && !failed {
 		return err
 	}
-	_ = setup.reportUnavailable() // That fails the program only if the program needs the server.
+	setup.explainMissingTools(fmt.Sprint(err))
 	if f.asJSON {
 		err = printJSON(newReport(result, failure))
 	} else {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	goruntime "runtime"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -50,7 +51,7 @@ func (s *setup) register(cmd *cobra.Command) {
 	s.shims.register(flags)
 	flags.StringVar(&s.storeURL, "store", "", "share stored values and journals through Redis or Valkey at this `URL` (or "+storeVariable+")")
 	flags.BoolVar(&s.readOnly, "read-only", false, "deny every write")
-	flags.Func("approve", "with `writes`, ask a person before every write", func(what string) error {
+	flags.Func("approve", "ask a person before every write; the one value is `writes`", func(what string) error {
 		if s.options.ApproveWrites = what == "writes"; !s.options.ApproveWrites {
 			return errors.New("the one choice is --approve writes; the config's \"approval\" list names single tools")
 		}
@@ -175,13 +176,28 @@ func (s *setup) openAllTools(cmd *cobra.Command) error {
 	if err := s.openTools(cmd.Context()); err != nil {
 		return err
 	}
-	if len(s.catalog.Servers()) == 0 && s.configPath == "" && s.catalogPaths == nil {
-		return usageError(cmd, "there are no tools: give --config, --catalog or --demo")
+	if s.lacksTools() {
+		return usageError(cmd, noTools)
 	}
 	if s.catalog.Wait(cmd.Context()) != nil {
 		return context.Cause(cmd.Context())
 	}
 	return nil
+}
+
+const noTools = "there are no tools: give --config, --catalog or --demo"
+
+// lacksTools reports whether no flag gave any.
+func (s *setup) lacksTools() bool {
+	return s.configPath == "" && s.catalogPaths == nil && len(s.catalog.Servers()) == 0
+}
+
+// explainMissingTools adds what a program's failure cannot say, since a model reads that: which flag or server is at fault.
+func (s *setup) explainMissingTools(failure string) {
+	_ = s.reportUnavailable() // That fails the program only if the program needs the server.
+	if s.lacksTools() && strings.Contains(failure, "is not a tool") {
+		warn(noTools)
+	}
 }
 
 // openEngine is openTools, unless that has been called, and then starts the engine.

@@ -82,10 +82,12 @@ func (f *testFlags) recordLive(ctx context.Context, programs []string) error {
 	}
 	for _, program := range programs {
 		made, err := recording.Record(ctx, f.engine, program, &recording.Masks{Secrets: f.secrets, Patterns: f.patterns})
-		if err := reportRecording(program, made, err); err != nil {
-			return err
+		if failure := reportRecording(program, made, err); failure != nil {
+			f.explainMissingTools(fmt.Sprint(err))
+			return failure
 		}
 	}
+	_ = f.reportUnavailable() // A program may have caught that failure, and its test now expects it.
 	return nil
 }
 

@@ -24,7 +24,7 @@ the arguments and results, in the file PAGE or else on standard output.`,
   codemode trace run.json --html run.html`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 && (len(args) != 2 || !asHTML) {
-				return usageError(cmd, "give one journal")
+				return usageError(cmd, "give one journal, as run --journal FILE writes it")
 			}
 			if filepath.Ext(args[0]) == ".html" { // trace --html PAGE JOURNAL
 				slices.Reverse(args)
