@@ -58,10 +58,11 @@ func newWorld(t *testing.T) *world {
 	}
 	model := listen(modeltest.New(answerAnyTask))
 	site := listen(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodConnect { // It is the proxy too, for any host that is left.
+		switch r.Method {
+		case http.MethodConnect: // It is the proxy too, for any host that is left.
 			t.Errorf("a command tried to reach %s", r.Host)
 			w.WriteHeader(http.StatusForbidden)
-		} else if r.Method == http.MethodGet {
+		case http.MethodGet:
 			fmt.Fprint(w, "<html><h1>A post</h1><p>Its text.</p></html>")
 		}
 	}))

@@ -34,6 +34,13 @@ func TestInlineCommandsExist(t *testing.T) {
 	root := wholeCommand()
 	for _, p := range readManual(t) {
 		for _, span := range p.spans {
+			if strings.Contains(span, "-bench NAME") { // The names stand in a table's last column.
+				for _, cell := range regexp.MustCompile("(?m)\\| `([A-Z]\\w+)`[^|]*\\|$").FindAllStringSubmatch(p.text, -1) {
+					if err := checkMention(root, strings.Fields(strings.Replace(span, "NAME", cell[1], 1))); err != nil {
+						t.Errorf("%s: %v", p.path, err)
+					}
+				}
+			}
 			if err := checkMention(root, strings.Fields(span)); err != nil && lookAlikes[span] == "" {
 				t.Errorf("%s: `%s`: %v", p.path, span, err)
 			}
