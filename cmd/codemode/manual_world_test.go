@@ -78,7 +78,7 @@ func newWorld(t *testing.T) *world {
 		"OPENAI_BASE_URL=http://" + model + "/v1", "ANTHROPIC_BASE_URL=http://" + model, "GITHUB_TOKEN=made-up",
 	}
 
-	public := []string{"context", "errors", "fmt", "log", "net/http", "net/http/httptest", "os", "testing", "time", "github.com/modelcontextprotocol/go-sdk/mcp"}
+	public := []string{"context", "encoding/json", "errors", "fmt", "log", "net/http", "net/http/httptest", "os", "testing", "time", "github.com/modelcontextprotocol/go-sdk/mcp"}
 	for _, line := range goList(t, module+"/...") {
 		if !regexp.MustCompile(`/(internal|cmd)/`).MatchString(line[0]) {
 			public = append(public, line[0])
