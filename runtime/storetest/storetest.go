@@ -1,4 +1,8 @@
 // Package storetest holds an implementation of runtime.Store to what an engine relies on.
+//
+//	func TestStore(t *testing.T) {
+//		storetest.Run(t, func() runtime.Store { return mystore.Open(address) })
+//	}
 package storetest
 
 import (

@@ -10,16 +10,13 @@ import (
 	"time"
 )
 
-// Error is a refused or failed request, with the parts of OpenAI's error object.
+// Error is a refused or failed request. Package responses explains its fields, and converts it to its own.
 type Error struct {
-	// Status is the HTTP status that fits.
 	Status            int
 	Type, Code, Param string
 	Message           string
-	// RetryAfter is how long the server asked to be left alone, or 0.
-	RetryAfter time.Duration
-	// Temporary says that the same request may succeed later.
-	Temporary bool
+	RetryAfter        time.Duration
+	Temporary         bool
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -146,3 +146,14 @@ func TestDeadRecordsLeaveTheDisk(t *testing.T) {
 		t.Errorf("the file holds %q", file)
 	}
 }
+
+// The sample is never made again: a store must outlive an upgrade.
+func TestAVersion1FileOpens(t *testing.T) {
+	sample, err := os.ReadFile("testdata/v1.log")
+	check(t, err)
+	path := filepath.Join(t.TempDir(), "log")
+	check(t, os.WriteFile(path, sample, 0o600))
+	if got := contents(t, path); !maps.Equal(got, map[Key]string{{1}: "second"}) {
+		t.Errorf("got %q", got)
+	}
+}
