@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/codemode/codemode/bridge/internal/expect"
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/internal/model"
 	"github.com/codemode/codemode/runtime"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/internal/model"
 )
 
 // maxBody holds where the handler stands behind no stricter limit.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/codemode/codemode/bridge/internal/shared"
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/internal/model"
 	"github.com/codemode/codemode/runtime"
 )
 

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/codemode/codemode/bridge/httpfront"
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/internal/model"
 	"github.com/codemode/codemode/runtime"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/codemode/codemode/bridge/internal/expect"
 	"github.com/codemode/codemode/bridge/responses"
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/internal/model"
 	"github.com/codemode/codemode/bridge/responses/modeltest"
 	"github.com/codemode/codemode/runtime"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/internal/model"
 	"github.com/codemode/codemode/runtime"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/internal/model"
 	"github.com/codemode/codemode/runtime"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/internal/model"
 	"github.com/codemode/codemode/runtime"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tmaxmax/go-sse"
 
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/internal/model"
 )
 
 // heartbeat keeps proxies from closing a stream while a program runs or a model thinks.

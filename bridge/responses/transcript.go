@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/internal/model"
 	"github.com/codemode/codemode/runtime"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/codemode/codemode/bridge/internal/expect"
-	"github.com/codemode/codemode/bridge/responses/model"
+	"github.com/codemode/codemode/bridge/responses/internal/model"
 )
 
 // canned answers every request with these events, and keeps the last request's body.
