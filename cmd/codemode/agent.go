@@ -52,7 +52,7 @@ The key comes from OPENAI_API_KEY, or ANTHROPIC_API_KEY with --api anthropic.`,
 			if strings.TrimSpace(prompt) == "" {
 				return usageError(cmd, "give a prompt, or - to read it from standard input")
 			}
-			if err := flags.connect(); err != nil {
+			if err := flags.options.Check(); err != nil { // before any server is started
 				return err
 			}
 			setup.options.Approver = approval.Terminal()
@@ -88,22 +88,12 @@ The key comes from OPENAI_API_KEY, or ANTHROPIC_API_KEY with --api anthropic.`,
 }
 
 // modelFlags are what agent and serve share.
-type modelFlags struct {
-	options responses.Options
-	// client is set once the flags have been checked.
-	client *responses.Options
-}
+type modelFlags struct{ options responses.Options }
 
 func (f *modelFlags) register(cmd *cobra.Command) {
 	f.options.MaxTurns = responses.DefaultMaxTurns
 	cmd.Flags().StringVar((*string)(&f.options.API), "api", string(responses.Responses), "the `API` that the model speaks: responses, chat or anthropic")
 	cmd.Flags().Var(number(&f.options.MaxTurns), "max-turns", "ask the model at most `N` times for one answer")
-}
-
-// connect checks the flags, before any server is started.
-func (f *modelFlags) connect() error {
-	f.client = &f.options
-	return f.options.Check()
 }
 
 func (f *modelFlags) loop(engine *runtime.Engine) (*responses.Loop, error) {
