@@ -78,18 +78,14 @@ func (f *journalFlags) keep(setup *setup, result *runtime.Result) error {
 
 // secrets lists those of the config and of --host-header, and the tokens of logins.
 func (s *setup) secrets() []string {
-	var hosts mcpconfig.Config
-	for _, host := range s.options.Hosts {
-		for name, values := range host.Header {
-			for _, value := range values {
-				hosts.Servers = append(hosts.Servers, mcpconfig.Server{Headers: map[string]string{name: value}})
-			}
-		}
-	}
+	secrets := s.config.Secrets()
 	if s.client != nil {
-		return append(s.client.Secrets(), hosts.Secrets()...)
+		secrets = s.client.Secrets()
 	}
-	return append(s.config.Secrets(), hosts.Secrets()...)
+	for _, host := range s.options.Hosts {
+		secrets = append(secrets, mcpconfig.HeaderSecrets(host.Header)...)
+	}
+	return secrets
 }
 
 // openReplayEngine starts an engine that reaches nothing, and keeps nothing.

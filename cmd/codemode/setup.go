@@ -103,7 +103,7 @@ func (s *setup) openTools(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.applyApprovalPolicy(tools)
+	tools, s.options.ApproveEffects = s.config.Policy.Apply(tools), s.config.Policy.ApproveWrites
 	if s.readOnly {
 		tools = slices.DeleteFunc(tools, func(tool runtime.Tool) bool { return !tool.ReadOnly })
 	}
@@ -124,16 +124,6 @@ func (s *setup) loadConfig() (err error) {
 		s.config, err = mcpconfig.Load(s.configPath)
 	}
 	return err
-}
-
-// applyApprovalPolicy covers what the MCP client does not: local tools, and writes to files and hosts.
-func (s *setup) applyApprovalPolicy(tools []runtime.Tool) {
-	s.options.ApproveEffects = s.config.Policy.ApproveWrites
-	for i, tool := range tools {
-		decision := s.config.Policy.Decide(&mcpconfig.Server{Name: tool.Server}, tool.Name, mcpconfig.Hints{ReadOnly: tool.ReadOnly, Destructive: tool.NeedsApproval})
-		// The policy gives no more than a denial for a tool that it leaves out.
-		tools[i].NeedsApproval = decision.NeedsApproval || decision.Denied && (tool.NeedsApproval || s.options.ApproveEffects && !tool.ReadOnly)
-	}
 }
 
 // localTools gives the tools that need no connection. No two flags may give the same server.
