@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -191,20 +192,33 @@ func DescribeWrites(calls []Call) string {
 		listCalls("Writes that failed:", failed))
 }
 
-// listCalls keeps the first and the last of a long list, which show where a loop got to.
+// listCalls folds calls that repeat, and keeps the first and the last of a long list, which show where a loop got to.
 func listCalls(heading string, calls []Call) string {
 	const atEachEnd = 10
 	if len(calls) == 0 {
 		return ""
 	}
+	var repeats [][]Call
+	for i, call := range calls {
+		if last := len(repeats) - 1; i > 0 && call.Tool == calls[i-1].Tool && bytes.Equal(call.Args, calls[i-1].Args) {
+			repeats[last] = append(repeats[last], call)
+		} else {
+			repeats = append(repeats, []Call{call})
+		}
+	}
 	var text strings.Builder
 	text.WriteString(heading + "\n")
-	for i := 0; i < len(calls); i++ {
-		if skipped := len(calls) - 2*atEachEnd; i == atEachEnd && skipped > 0 {
-			fmt.Fprintf(&text, "- %d more: %s\n", skipped, tally(calls[i:i+skipped], func(call Call) string { return call.Tool }))
-			i += skipped
+	for i := 0; i < len(repeats); i++ {
+		if count := len(repeats) - 2*atEachEnd; i == atEachEnd && count > 0 {
+			skipped := slices.Concat(repeats[i : i+count]...)
+			fmt.Fprintf(&text, "- %d more: %s\n", len(skipped), tally(skipped, func(call Call) string { return call.Tool }))
+			i += count
 		}
-		fmt.Fprintf(&text, "- %s%s\n", calls[i].Tool, briefArgs(calls[i].Args))
+		fmt.Fprintf(&text, "- %s%s", repeats[i][0].Tool, briefArgs(repeats[i][0].Args))
+		if times := len(repeats[i]); times > 1 {
+			fmt.Fprintf(&text, " ×%d", times)
+		}
+		text.WriteByte('\n')
 	}
 	return text.String()
 }

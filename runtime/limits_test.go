@@ -1,8 +1,10 @@
 package runtime_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	goruntime "runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -98,4 +100,13 @@ func TestKeptRowsDoNotKeepTheirPages(t *testing.T) {
 		Limits: runtime.Limits{Memory: 96 << 20},
 	})
 	wantValue(t, engine, `const kept = []; for (let i = 0; i < 100; i++) kept.push(tools.page().rows.at(-1)); return kept.at(-1)`, `{"id":2,"tags":["a",{}]}`)
+}
+
+func TestARunawayLoopStopsInProcessToo(t *testing.T) {
+	engine := newEngine(t, runtime.Options{InProcess: true, Workers: 1, Limits: runtime.Limits{Timeout: 200 * time.Millisecond}})
+	result, err := engine.Run(t.Context(), "let n = 0; for (;;) n++")
+	wantFailure(t, result, err, runtime.KindTimeout)
+	for stacks := make([]byte, 1<<20); bytes.Contains(stacks[:goruntime.Stack(stacks, true)], []byte("lambda.(*Loop).Repeat")); {
+		time.Sleep(10 * time.Millisecond) // The test's own deadline ends a wait in vain.
+	}
 }

@@ -47,3 +47,9 @@ func TestOnlyAHostThatCanBeWrittenToEndsReadOnly(t *testing.T) {
 		}
 	}
 }
+
+func TestRepeatedWritesAreListedOnce(t *testing.T) {
+	engine := newEngine(t, runtime.Options{Tools: []runtime.Tool{writer("ping", echo)}})
+	result, err := engine.Run(t.Context(), "for (let i = 0; i < 37; i++) tools.ping(); for (let i = 0; i < 30; i++) tools.ping({n: i >> 1}); throw 1")
+	wantFailure(t, result, err, runtime.KindException, "happened:\n- ping({}) ×37\n- ping({\"n\":0}) ×2\n")
+}

@@ -57,6 +57,7 @@ type rewriter struct {
 	constants *ast.LexicalDeclaration
 	declared  map[unistring.String]bool
 	edits     []func() (undo func())
+	awaits    int
 	// feeds holds the expressions whose value goes straight to a loop's shortcut, and says whether that is a for-of's.
 	feeds map[ast.Expression]bool
 }
@@ -94,6 +95,9 @@ func (rw *rewriter) visit(scope *lambda.Scope, node ast.Node) {
 		}
 	}
 	source.Children(node, func(child ast.Node) ast.Node {
+		if await, ok := child.(*ast.AwaitExpression); ok {
+			rw.awaitedCall(inside, node, await)
+		}
 		rw.visit(inside, child)
 		return child
 	})

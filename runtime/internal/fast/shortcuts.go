@@ -23,9 +23,10 @@ type Shortcuts struct {
 	json  *jsonvm.Codec
 	made  []maker
 	loops []*lambda.Loop
+	mark  *goja.Object
 }
 
-// maker returns a shortcut in a form that goja takes for a function.
+// maker returns a shortcut in a form that goja takes for an object.
 type maker func(*Shortcuts) any
 
 // NewShortcuts readies a realm for a program that Rewrite has changed.

@@ -3,7 +3,6 @@ package jsonvm
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -15,9 +14,10 @@ import (
 // parse is JSON.parse.
 func (c *Codec) parse(call goja.FunctionCall) goja.Value {
 	value, reviver := call.Argument(0), realm.Callable(call.Argument(1))
+	var source *document
 	if !c.isParsed(value) {
-		var err error
-		if value, err = c.Decode(value.ToString().String()); err != nil {
+		parsed, light, err := c.parseDocument(value.ToString().String())
+		if source, value = parsed, c.Box(light); err != nil {
 			class := "SyntaxError"
 			if syntax, _ := errors.AsType[*SyntaxError](err); syntax.TooDeep {
 				class = "RangeError"
@@ -28,7 +28,7 @@ func (c *Codec) parse(call goja.FunctionCall) goja.Value {
 	if reviver != nil {
 		holder := c.realm.NewObject()
 		define(holder, "", value)
-		return c.revive(reviver, holder, "", 0)
+		return (&revival{Codec: c, reviver: reviver}).revive(holder, "", origin{source, 0}, 0)
 	}
 	return value
 }
@@ -48,32 +48,6 @@ func (c *Codec) isParsed(value goja.Value) bool {
 	}
 	prototype := object.Prototype()
 	return prototype == nil || prototype.Prototype() == nil && !slices.Contains(object.GetOwnPropertyNames(), "toString")
-}
-
-func (c *Codec) revive(reviver realm.Native, holder *goja.Object, key string, depth int) goja.Value {
-	value := orUndefined(holder.Get(key))
-	if object, ok := value.(*goja.Object); ok {
-		if depth > maxDepth {
-			panic(c.realm.Errorf("RangeError", "Maximum call stack size exceeded"))
-		}
-		var keys []string
-		if isArray(object) {
-			for i := range object.Get("length").ToInteger() {
-				keys = append(keys, strconv.FormatInt(i, 10))
-			}
-		} else {
-			keys = object.Keys()
-		}
-		for _, key := range keys {
-			// JSON.parse ignores a property that refuses the change.
-			if revived := c.revive(reviver, object, key, depth+1); goja.IsUndefined(revived) {
-				_ = object.Delete(key)
-			} else {
-				_ = object.DefineDataProperty(key, revived, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE)
-			}
-		}
-	}
-	return reviver(goja.FunctionCall{This: holder, Arguments: []goja.Value{c.realm.ToValue(key), value}})
 }
 
 // stringify is JSON.stringify.

@@ -96,6 +96,11 @@ func (c *Codec) Decode(text string) (goja.Value, error) {
 
 // Parse is Decode without the boxing.
 func (c *Codec) Parse(text string) (Value, error) {
+	_, value, err := c.parseDocument(text)
+	return value, err
+}
+
+func (c *Codec) parseDocument(text string) (*document, Value, error) {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	small := len(text) <= smallText
 	s := scanner{text: text, tape: c.tape[:0]}
@@ -103,7 +108,7 @@ func (c *Codec) Parse(text string) (Value, error) {
 		s.tape = make([]node, 0, len(text)/bytesPerNode)
 	}
 	if s.document(); s.err != nil {
-		return Value{}, s.err
+		return nil, Value{}, s.err
 	}
 	if small {
 		c.tape = s.tape
@@ -127,10 +132,10 @@ func (c *Codec) Parse(text string) (Value, error) {
 		}
 	}
 	if !root.isRecord(0) {
-		return root.light(0), nil
+		return &root.document, root.light(0), nil
 	}
 	root.record.document = &root.document
-	return Value{ref: &root.record}, nil
+	return &root.document, Value{ref: &root.record}, nil
 }
 
 // light decodes the node at an index.
@@ -203,11 +208,20 @@ func (d *document) object(at int) *goja.Object {
 	c := d.codec
 	object := c.realm.NewObject()
 	for member, end := at+1, at+d.tape[at].span(); member < end; member += d.tape[member].span() {
-		rest := scanner{text: d.text[d.tape[member].key-d.base:]}
-		length, flags := rest.string(0)
-		define(object, c.Box(c.string(rest.text[:length-1], flags != 0, d.unshared)).String(), c.Box(d.part(member)))
+		define(object, d.anyKey(member), c.Box(d.part(member)))
 	}
 	return object
+}
+
+// anyKey is key for a member of any object, whose keys may have escapes.
+func (d *document) anyKey(member int) string {
+	rest := scanner{text: d.text[d.tape[member].key-d.base:]}
+	length, flags := rest.string(0)
+	key := d.codec.string(rest.text[:length-1], flags != 0, d.unshared)
+	if text, ok := key.Text(); ok {
+		return text
+	}
+	return key.Other().String()
 }
 
 // define adds a plain property, even one named __proto__.

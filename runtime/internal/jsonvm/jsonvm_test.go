@@ -138,12 +138,13 @@ func FuzzDecode(f *testing.F) {
 // The values are Node's, but for long integers and for parsing what is already parsed.
 func TestBuiltins(t *testing.T) {
 	for code, want := range map[string]string{
-		`JSON.stringify(JSON.parse('[9007199254740993,-9007199254740992,9007199254740993.0]').map(n => [typeof n, n]))`: `[["bigint",9007199254740993],["bigint",-9007199254740992],["number",9007199254740992]]`,
-		`JSON.stringify(JSON.parse('"a\\ud800b\\udc00\\ud83d\\ude80"'))`:                                                `"a\ud800b\udc00🚀"`,
-		`JSON.stringify([new Number(1), new String("s"), new Boolean(false), () => {}, Symbol(), , new Date(0), NaN])`:  `[1,"s",false,null,null,null,"1970-01-01T00:00:00.000Z",null]`,
-		`JSON.stringify({a: undefined, b: new Proxy([1], {}), c: {toJSON: key => key}, d: new Map([[1, 2]])})`:          `{"b":[1],"c":"c","d":{}}`,
-		`JSON.stringify({n: JSON.rawJSON("1e1000")})`:                                                                   `{"n":1e1000}`,
-		`const o = JSON.parse('\uFEFF{"a":{}}'); String([JSON.parse(o) === o, o.a === o.a, o instanceof Object])`:       `true,true,true`,
+		`JSON.stringify(JSON.parse('[9007199254740993,-9007199254740992,9007199254740993.0]').map(n => [typeof n, n]))`:                                          `[["bigint",9007199254740993],["bigint",-9007199254740992],["number",9007199254740992]]`,
+		`JSON.stringify(JSON.parse('"a\\ud800b\\udc00\\ud83d\\ude80"'))`:                                                                                         `"a\ud800b\udc00🚀"`,
+		`JSON.stringify([new Number(1), new String("s"), new Boolean(false), () => {}, Symbol(), , new Date(0), NaN])`:                                           `[1,"s",false,null,null,null,"1970-01-01T00:00:00.000Z",null]`,
+		`JSON.stringify({a: undefined, b: new Proxy([1], {}), c: {toJSON: key => key}, d: new Map([[1, 2]])})`:                                                   `{"b":[1],"c":"c","d":{}}`,
+		`JSON.stringify({n: JSON.rawJSON("1e1000")})`:                                                                                                            `{"n":1e1000}`,
+		`const o = JSON.parse('\uFEFF{"a":{}}'); String([JSON.parse(o) === o, o.a === o.a, o instanceof Object])`:                                                `true,true,true`,
+		`JSON.stringify(JSON.parse('{"a":1.50,"\\u0062":[1e2,"\\n",7],"a":2.0}', function (k, v, {source}) { if (k === "0") this[2] = 8; return source ?? v }))`: `{"a":"2.0","b":["1e2","\"\\n\"",8]}`,
 		`JSON.parse("[".repeat(10001))`: `threw RangeError`,
 		`["", "{a}", "[1 2]", "nope", '{"a":1}\n x', undefined].map(t => { try { JSON.parse(t) } catch (e) { return e.message } }).join("|")`: `Unexpected end of JSON input|` +
 			`Expected property name or '}' in JSON at position 1 (line 1 column 2)|Expected ',' or ']' after array element in JSON at position 3 (line 1 column 4)|` +

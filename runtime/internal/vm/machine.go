@@ -50,6 +50,7 @@ type Machine struct {
 	pending map[uint32]func(realm.Answer)
 	inbox   []wire.Frame // what arrived while the VM was blocked on something else
 
+	reactions     reactionCount
 	rejections    map[*goja.Promise]int // the unhandled ones, with their order
 	rejectedSoFar int
 	toldUnhandled *goja.Promise
@@ -72,6 +73,7 @@ func New(link Link) *Machine {
 	vm.SetTimeSource(m.Now)
 	vm.SetRandSource(func() float64 { return float64(m.random.Uint64()>>11) / (1 << 53) })
 	vm.SetPromiseRejectionTracker(m.trackRejection)
+	vm.SetAsyncContextTracker(&m.reactions)
 	m.realm = realm.New(vm, m, libraries()...)
 	m.realm.SetFallback(m.bareName)
 	m.json = jsonvm.New(m.realm)
@@ -240,3 +242,15 @@ func (m *Machine) trackRejection(promise *goja.Promise, operation goja.PromiseRe
 	m.rejectedSoFar++
 	m.rejections[promise] = m.rejectedSoFar
 }
+
+// reactionCount counts the handlers and awaits that wait for a promise or for their turn. One that has no
+// function for how its promise ended stays in the count.
+type reactionCount int
+
+func (n *reactionCount) Grab() any {
+	*n++
+	return nil
+}
+
+func (n *reactionCount) Resumed(any) { *n-- }
+func (*reactionCount) Exited()       {}

@@ -109,7 +109,8 @@ func (n *namespace) Keys() (names []string) {
 func (m *Machine) toolFunction(target wire.Target) goja.Value {
 	caller := func(op string) realm.Native {
 		return func(call goja.FunctionCall) goja.Value {
-			return m.callTool(realm.Request{Op: op, Args: target.Tool, Data: m.toolArguments(call.Argument(0))})
+			awaited := m.shortcuts.IsAwaited(&call)
+			return m.callTool(realm.Request{Op: op, Args: target.Tool, Data: m.toolArguments(call.Argument(0))}, awaited)
 		}
 	}
 	function := m.realm.Func(target.Path[len(target.Path)-1], 0, caller(wire.OpCall))
@@ -124,12 +125,16 @@ func (m *Machine) toolArguments(value goja.Value) []byte {
 	return []byte("{}")
 }
 
-func (m *Machine) callTool(request realm.Request) goja.Value {
+func (m *Machine) callTool(request realm.Request, awaited bool) goja.Value {
 	call := toolCall{request: m.lastID + 1, stack: m.realm.CaptureCallStack(callSiteDepth, nil)}
-	if !m.program.Async {
+	// With no other request and no promise job, nothing could run during an await anyway.
+	if awaited = awaited && len(m.pending) == 0 && m.reactions == 0; awaited || !m.program.Async {
 		value, failure := m.toolResult(call, m.Ask(request))
 		if failure != nil {
 			panic(failure)
+		}
+		if awaited {
+			return m.shortcuts.Awaited(value)
 		}
 		return value
 	}

@@ -113,7 +113,7 @@ func (c *compiler) variable(name unistring.String) expression {
 // isGlobal reports whether a name is none of the program's variables.
 func (c *compiler) isGlobal(name unistring.String) bool {
 	_, local := c.variables[name]
-	return !local && c.around.find(name) == nil
+	return !local && c.around.IsGlobal(name)
 }
 
 func constant(v value) expression { return func(*frame) value { return v } }

@@ -42,11 +42,28 @@ func NewScope(tree *ast.Program, hasToJSON bool) *Scope {
 func (s *Scope) Inside(node ast.Node) *Scope {
 	switch node.(type) {
 	case *ast.BlockStatement, *ast.SwitchStatement, *ast.FunctionLiteral, *ast.ArrowFunctionLiteral, *ast.ClassStaticBlock,
-		*ast.ClassLiteral, *ast.CatchStatement, *ast.ForStatement, *ast.ForInStatement, *ast.ForOfStatement:
+		*ast.ClassLiteral, *ast.CatchStatement, *ast.ForStatement, *ast.ForInStatement, *ast.ForOfStatement, *ast.WhileStatement, *ast.DoWhileStatement:
 		return &Scope{program: s.program, parent: s, node: node}
 	}
 	return s
 }
+
+// RepeatsAtTop reports whether the place is in a loop, and in no function but the program's own.
+func (s *Scope) RepeatsAtTop() (repeats bool) {
+	functions := 0
+	for ; s != nil; s = s.parent {
+		switch s.node.(type) {
+		case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
+			functions++
+		case *ast.ForStatement, *ast.ForInStatement, *ast.ForOfStatement, *ast.WhileStatement, *ast.DoWhileStatement:
+			repeats = true
+		}
+	}
+	return repeats && functions == 1
+}
+
+// IsGlobal reports whether a name is none of the program's variables.
+func (s *Scope) IsGlobal(name unistring.String) bool { return s.find(name) == nil }
 
 // find returns nil for a global.
 func (s *Scope) find(name unistring.String) *declaration {

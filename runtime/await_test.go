@@ -1,0 +1,46 @@
+package runtime_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/codemode/codemode/runtime"
+)
+
+// A call that a loop awaits may block the VM. No program may be able to tell.
+func TestAnAwaitInALoopLetsAllElseGoOn(t *testing.T) {
+	signals := make(chan string, 10)
+	engine := newEngine(t, runtime.Options{Limits: runtime.Limits{Timeout: 30 * time.Second}, Tools: []runtime.Tool{
+		reader("echo", echo),
+		reader("fail", func(context.Context, string) (string, error) { return "", errors.New("out of stock") }),
+		reader("signal", func(_ context.Context, args string) (string, error) {
+			signals <- args
+			return args, nil
+		}),
+		reader("hear", func(ctx context.Context, _ string) (string, error) {
+			select {
+			case args := <-signals:
+				return args, nil
+			case <-ctx.Done():
+				return "", ctx.Err()
+			}
+		}),
+	}})
+	for before, want := range map[string]string{
+		`await tools.signal({n})`: `[0,1]`,
+		`(async () => { await null; await null; tools.signal({n}) })()`:         `[0,1]`,
+		`queueMicrotask(() => tools.signal({n}))`:                               `[0,1]`,
+		`setTimeout(() => tools.signal({n}), 1)`:                                `[0,1]`,
+		`tools.echo({n}).then(tools.signal)`:                                    `[0,1]`,
+		`await tools.signal({n: Object.keys(await tools.echo()).length})`:       `[0,0]`,
+		`try { await tools.fail() } catch (e) { tools.signal({n: e.message}) }`: `["out of stock","out of stock"]`,
+	} {
+		wantValue(t, engine, "const heard = []; for (const n of [0, 1]) { "+before+"; const got = await tools.hear(); heard.push(got.n) } return heard", want)
+	}
+	result, err := engine.Run(t.Context(), "for (const n of [0, 1]) {\n  const rows = await tools.echo({n});\n  if (n) await tools.fail({n});\n}")
+	wantFailure(t, result, err, runtime.KindTool, `at line 3: fail({"n":1}) failed: out of stock`)
+	result, err = engine.Run(t.Context(), "for (const n of [0, 1]) {\n  const reply = await tools.echo({rows: []});\n  reply.map(r => r);\n}")
+	wantFailure(t, result, err, runtime.KindException, "at line 3", "rows")
+}
