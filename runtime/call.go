@@ -40,7 +40,7 @@ func (r *run) planCall(req *request) *RunError {
 		}
 		r.handles[string(req.Args)] = req.tool
 	}
-	req.label, req.write, req.perform = req.tool.label(), !req.tool.ReadOnly, r.call
+	req.label, req.write, req.perform = req.tool.Label(), !req.tool.ReadOnly, r.call
 	return nil
 }
 

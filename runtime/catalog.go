@@ -66,7 +66,7 @@ func (c *Catalog) With(tools ...Tool) (*Catalog, error) {
 	current := c.snapshot()
 	for _, tool := range tools {
 		if other := current.tool(tool.Server, tool.Name); other != nil && other.Name == tool.Name {
-			return nil, fmt.Errorf("two tools are named %s", tool.label())
+			return nil, fmt.Errorf("two tools are named %s", tool.Label())
 		}
 	}
 	return &Catalog{base: c, own: own.current.servers, learned: c.learned}, nil
@@ -204,7 +204,7 @@ func newServerEntry(server Server) (*serverEntry, error) {
 			return nil, errors.New("a tool has no name")
 		}
 		if seen[tool.Name] {
-			return nil, fmt.Errorf("two tools are named %s", tool.label())
+			return nil, fmt.Errorf("two tools are named %s", tool.Label())
 		}
 		seen[tool.Name] = true
 		entry.tools[i].Tool, entry.tools[i].server = tool, entry

@@ -71,7 +71,7 @@ func (c *checker) use(ctx context.Context, use wire.Use) {
 	callsTool := found.tool != nil && use.Called && (len(rest) == 0 || len(rest) == 1 && rest[0] == "raw")
 	switch {
 	case callsTool && use.Condition:
-		fault("", "the call of %s gives a promise here, not its result: put await before it", found.tool.label())
+		fault("", "the call of %s gives a promise here, not its result: put await before it", found.tool.Label())
 	case use.Guarded:
 	case found.Missing != "" && (use.Called || len(rest) > 0) && !inherited(use.Path[length-1]):
 		fault("", "%s", found.Missing)
@@ -79,7 +79,7 @@ func (c *checker) use(ctx context.Context, use wire.Use) {
 		fault("", "%s is a server: call one of its tools.%s", found.Server, offer(c.run.catalog.snapshot().view().names.Members(found.Server)))
 	case callsTool && use.Args != nil:
 		if faults := found.tool.schema().Refuses(*use.Args); len(faults) > 0 {
-			fault(c.run.signature(found.tool), "wrong arguments for %s: %s", found.tool.label(), strings.Join(faults, "; "))
+			fault(c.run.signature(found.tool), "wrong arguments for %s: %s", found.tool.Label(), strings.Join(faults, "; "))
 		}
 	}
 }

@@ -40,9 +40,6 @@ func (d Declaration) Tool() Tool {
 	return Tool{Server: d.Server, Name: d.Name, Description: d.Description, ReadOnly: d.ReadOnly, InputSchema: d.InputSchema, OutputSchema: d.OutputSchema}
 }
 
-// Label is the tool's name in calls and steps: "server.name", or the name alone.
-func (t *Tool) Label() string { return t.label() }
-
 // Validate holds a value to a JSON Schema, as a run does a call's arguments.
 func Validate(jsonSchema, value json.RawMessage) error {
 	return schema.Compile(jsonSchema).Validate(value)

@@ -13,6 +13,12 @@
 // this package is all the set-up that it needs. Every effect of a program is a
 // message to the [Engine], which carries it out within [Limits].
 //
-// A [Catalog] holds tools that change while the engine runs. A [Store] holds
-// what outlives a run.
+// Most users need no more than that. The rest serves four purposes:
+//
+//   - Tools that change, or differ between callers: [Catalog], [WithCatalog], [WithCaller].
+//   - Files, hosts and npm packages: [Options], [Host], [Package].
+//   - Runs that wait for a person or for the caller, and repairs: [Approver], [Pause],
+//     [Engine.Resume], [WithRetry]. A [Store] holds them meanwhile.
+//   - The record of a run: [WithJournal], [Journal] and its parts, and [WithReplay].
+//     Packages bridge/codemodetest and bridge/trace are the usual ways to use one.
 package runtime

@@ -46,8 +46,8 @@ type Reply struct {
 	Raw json.RawMessage
 }
 
-// label names a tool in calls and messages.
-func (t *Tool) label() string {
+// Label is the tool's name in calls and messages: "server.name", or the name alone.
+func (t *Tool) Label() string {
 	if t.Server == "" {
 		return t.Name
 	}
