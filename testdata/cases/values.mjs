@@ -42,11 +42,11 @@ for (const file of files) {
   const [preamble, ...cases] = readFileSync(file, "utf8").split(/^(?==== )/m);
   for (const [i, text] of cases.entries()) {
     const end = text.indexOf("\n\n");
-    const stored = text.slice(0, end).match(/^value: ?(.*)$/m);
+    const stored = text.slice(0, end).match(/\nvalue: ?([^\n]*)/);
     if (!stored) continue;
     const name = `${file}: ${text.slice(4, text.indexOf("\n"))}`;
     const value = await run(text.slice(end + 2)).catch(cause => Promise.reject(new Error(name, { cause })));
-    cases[i] = text.replace(stored[0], () => `value: ${value}`);
+    cases[i] = text.replace(stored[0], () => `\nvalue: ${value}`);
     if (write || value === stored[1]) continue;
     console.error(`${name}\n  stored: ${stored[1]}\n  Node:   ${value}`);
     process.exitCode = 1;

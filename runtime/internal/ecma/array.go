@@ -1,17 +1,10 @@
 package ecma
 
 import (
-	_ "embed"
-
 	"github.com/dop251/goja"
 
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
-
-//go:embed js/from_async.js
-var fromAsyncSource string
-
-var fromAsync = realm.NewScript("array", "() => "+fromAsyncSource)
 
 // longArray is the length from which splice is the quicker way to shift.
 const longArray = 24
@@ -19,7 +12,7 @@ const longArray = 24
 func patchArray(r *realm.Realm) {
 	array := r.Get("Array").(*goja.Object)
 	r.Method(array, "fromAsync", 1, func(call goja.FunctionCall) goja.Value {
-		return apply(fromAsync.Call(r), call.This, call.Arguments...)
+		return apply(load(r, "from_async"), call.This, call.Arguments...)
 	})
 
 	// goja's shift and unshift move each element as a property, which makes a

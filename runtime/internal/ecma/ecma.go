@@ -3,7 +3,7 @@
 package ecma
 
 import (
-	_ "embed"
+	"embed"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -11,19 +11,20 @@ import (
 	"github.com/codemode/codemode/runtime/internal/ecma/dates"
 	"github.com/codemode/codemode/runtime/internal/ecma/exact"
 	"github.com/codemode/codemode/runtime/internal/ecma/regexps"
+	"github.com/codemode/codemode/runtime/internal/ecma/rewrite"
 	"github.com/codemode/codemode/runtime/internal/ecma/unawaited"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
-var (
-	//go:embed js/disposal.js
-	disposalSource string
-	//go:embed js/weak.js
-	weakSource string
+//go:embed js
+var sources embed.FS
 
-	disposal = realm.NewScript("disposal", disposalSource)
-	weak     = realm.NewScript("weak", weakSource)
-)
+var scripts = realm.Scripts{Package: "ecma", Files: &sources}
+
+// load returns what js/NAME.js gives.
+func load(r *realm.Realm, name string) goja.Value {
+	return scripts.Load(r, name, func() []goja.Value { return nil })
+}
 
 // Library fills goja's gaps. List it after the libraries whose Patch reads Date,
 // or each run will pay for the changes to it.
@@ -35,16 +36,16 @@ var Library = &realm.Library{
 		unawaited.ValueGlobal:    unawaited.LoadValue,
 		unawaited.CallbackGlobal: unawaited.LoadCallback,
 
+		rewrite.AsyncGeneratorGlobal: func(r *realm.Realm) goja.Value { return load(r, "async_generator") },
+
 		"Temporal": loadTemporal,
 
-		"%disposal":            func(r *realm.Realm) goja.Value { return disposal.Call(r) },
-		"DisposableStack":      member("%disposal", "DisposableStack"),
-		"AsyncDisposableStack": member("%disposal", "AsyncDisposableStack"),
-		"SuppressedError":      member("%disposal", "SuppressedError"),
+		"DisposableStack":      member("disposal", "DisposableStack"),
+		"AsyncDisposableStack": member("disposal", "AsyncDisposableStack"),
+		"SuppressedError":      member("disposal", "SuppressedError"),
 
-		"%weak":                func(r *realm.Realm) goja.Value { return weak.Call(r) },
-		"WeakRef":              member("%weak", "WeakRef"),
-		"FinalizationRegistry": member("%weak", "FinalizationRegistry"),
+		"WeakRef":              member("weak", "WeakRef"),
+		"FinalizationRegistry": member("weak", "FinalizationRegistry"),
 	},
 	Patch: func(r *realm.Realm) {
 		// Built-ins do with goja's own RegExp and Math, so only code that names them pays.
@@ -62,8 +63,8 @@ var Library = &realm.Library{
 }
 
 // member loads one of several globals that a script makes together.
-func member(group, name string) realm.Loader {
-	return func(r *realm.Realm) goja.Value { return r.Global(group).(*goja.Object).Get(name) }
+func member(script, name string) realm.Loader {
+	return func(r *realm.Realm) goja.Value { return load(r, script).(*goja.Object).Get(name) }
 }
 
 // onFirstUse has patch give the value of one of goja's globals when that is first read.

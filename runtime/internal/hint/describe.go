@@ -2,7 +2,6 @@ package hint
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/dop251/goja/parser"
 
 	"github.com/codemode/codemode/codegen"
+	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
 // These bound what a model reads of one value.
@@ -34,9 +34,9 @@ func (e *explainer) describe(value goja.Value) string {
 		return shorten(value.String(), maxText)
 	case isProxy(object):
 		return "a proxy"
-	case isPromise(object):
+	case realm.IsPromise(object):
 		return "a promise"
-	case isFunction(object):
+	case realm.IsFunction(object):
 		return "a function"
 	case isArray(object):
 		return e.describeArray(object)
@@ -103,8 +103,6 @@ func (e *explainer) class(value goja.Value) string {
 	return ""
 }
 
-func isPromise(value goja.Value) bool { return value.ExportType() == reflect.TypeFor[*goja.Promise]() }
-
 // isIterable looks only at the built-in kinds, since asking an object could run the program's code.
 func (e *explainer) isIterable(value goja.Value) bool {
 	return goja.IsString(value) || isArray(value) || e.class(value) == "Map" || e.class(value) == "Set"
@@ -149,7 +147,7 @@ func (e *explainer) suggestKey(parent string, value goja.Value, key string) stri
 	}
 	object, isObject := value.(*goja.Object)
 	switch {
-	case isPromise(value):
+	case realm.IsPromise(value):
 		return " Put await before the call that made it."
 	case isArray(value):
 		if first, state := e.read(value, "0"); state == present && has(first) {
@@ -191,9 +189,9 @@ func (e *explainer) suggestKey(parent string, value goja.Value, key string) stri
 func (e *explainer) suggestList(text string, value goja.Value) string {
 	object, ok := value.(*goja.Object)
 	switch {
-	case !ok || isProxy(object) || isFunction(object):
+	case !ok || isProxy(object) || realm.IsFunction(object):
 		return ""
-	case isPromise(object):
+	case realm.IsPromise(object):
 		return " Put await before the call that made it."
 	case e.isIterable(object):
 		return " Make an array of it with [..." + text + "]."

@@ -7,12 +7,13 @@ package hint
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
 
+	"github.com/codemode/codemode/runtime/internal/realm"
 	"github.com/codemode/codemode/runtime/internal/source"
 )
 
@@ -86,8 +87,13 @@ func rewording(message string) func(*explainer) (message, advice string) {
 		return func(*explainer) (string, string) {
 			return "Reduce of empty array with no initial value", "Give reduce a second argument."
 		}
-	case has("Could not convert &{"): // goja prints its own structure
-		return func(*explainer) (string, string) { return "Cannot convert object to primitive value", "" }
+	case message == "Invalid count value":
+		return (*explainer).badCount
+	case has("Class constructor cannot be invoked"):
+		return (*explainer).calledClass
+	}
+	if words := translate(message); words != "" {
+		return func(*explainer) (string, string) { return words, "" }
 	}
 	return nil
 }
@@ -162,9 +168,16 @@ func (e *explainer) readFailed() (message, advice string) {
 
 // callFailed explains a call of something that is no function.
 func (e *explainer) callFailed() (message, advice string) {
+	value, notObject := strings.CutPrefix(e.Message, "Value is not an object: ")
+	notEntry := func() (string, string) {
+		return "Iterator value " + value + " is not an entry object", "Each element must be a pair, [key, value]."
+	}
 	for at := range e.outwards() {
 		switch n := at.node().(type) {
 		case *ast.CallExpression:
+			if notObject && e.InBuiltin && takesEntries(n.Callee) {
+				return notEntry()
+			}
 			// A shortcut looks a method up inside itself.
 			if !e.InBuiltin || strings.HasPrefix(e.Message, "Object has no member ") {
 				return e.print(n.Callee) + " is not a function", e.notCallable(at.child(n.Callee))
@@ -179,11 +192,17 @@ func (e *explainer) callFailed() (message, advice string) {
 			if len(at) < len(e.path) {
 				continue
 			}
-			if values := e.values(at.child(n.Callee)); len(values) > 0 && isFunction(values[0]) && !strings.Contains(e.Message, "constructor") {
+			if notObject && takesEntries(n.Callee) {
+				return notEntry()
+			}
+			if values := e.values(at.child(n.Callee)); len(values) > 0 && realm.IsFunction(values[0]) && !strings.Contains(e.Message, "constructor") {
 				return "", "" // the constructor refused an argument
 			}
 			return e.print(n.Callee) + " is not a constructor", e.notCallable(at.child(n.Callee))
 		case *ast.BinaryExpression:
+			if keys := e.values(at.child(n.Left)); notObject && n.Operator == token.IN && len(keys) == 1 && goja.IsString(keys[0]) {
+				return fmt.Sprintf("Cannot use 'in' operator to search for '%s' in %s", keys[0], value), e.notCallable(at.child(n.Right))
+			}
 			if operator := n.Operator.String(); operator == "in" || operator == "instanceof" {
 				return fmt.Sprintf("Right-hand side of '%s' is not an object", operator), e.notCallable(at.child(n.Right))
 			}
@@ -198,149 +217,6 @@ func (e *explainer) notCallable(callee place) string {
 	}
 	if values := e.values(callee); len(values) == 1 {
 		return fmt.Sprintf("%s is %s.", e.print(callee.node()), e.describe(values[0]))
-	}
-	return ""
-}
-
-// useFailed explains iterating, destructuring, assigning to or passing on a value that cannot take it.
-func (e *explainer) useFailed() (message, advice string) {
-	var inner ast.Node
-	for at := range e.outwards() {
-		switch n := at.node().(type) {
-		case *ast.CallExpression:
-			if e.InBuiltin && len(n.ArgumentList) > 0 {
-				return e.badArgument(at.child(n.ArgumentList[0]))
-			}
-		case *ast.NewExpression:
-			if inner == nil && len(n.ArgumentList) > 0 && e.Message == "object is not iterable" && isCollection(n.Callee) {
-				return e.notIterable(at.child(n.ArgumentList[0]))
-			}
-		case *ast.ForOfStatement:
-			return e.loopFailed(n, at.child(n.Source))
-		case *ast.ParameterList:
-			return e.badParameter()
-		case *ast.SpreadElement:
-			return e.notIterable(at.child(n.Expression))
-		case *ast.Binding:
-			if _, pattern := n.Target.(ast.Pattern); pattern && n.Initializer != nil {
-				return e.notDestructured(n.Target, at.child(n.Initializer))
-			}
-		case *ast.AssignExpression:
-			if _, _, noted := source.Note(n); noted {
-				break
-			}
-			if _, pattern := n.Left.(ast.Pattern); pattern {
-				return e.notDestructured(n.Left, at.child(n.Right))
-			}
-			if left, key := e.splitMember(n.Left); left != nil {
-				object := at.child(left)
-				found := e.diagnose(object)
-				return fmt.Sprintf("Cannot set properties of %s (setting '%s')", found.value, key), e.absent(object, found)
-			}
-		}
-		inner = at.node()
-	}
-	if len(e.path) > 0 && isFunctionNode(e.path[len(e.path)-1]) {
-		return e.badParameter()
-	}
-	return "", ""
-}
-
-// loopFailed tells a list that is none from an element that does not fit the loop's pattern, which goja reports alike.
-func (e *explainer) loopFailed(loop *ast.ForOfStatement, list place) (message, advice string) {
-	text := e.print(list.node())
-	if e.Message == "Value is not object coercible" {
-		return fmt.Sprintf("Cannot destructure an element of %s as it is undefined or null.", text), ""
-	}
-	message, advice = e.notIterable(list)
-	head, _ := loop.Into.(*ast.ForDeclaration)
-	if head == nil {
-		return message, advice
-	}
-	if _, pattern := head.Target.(ast.Pattern); !pattern {
-		return message, advice
-	}
-	switch values := e.values(list); {
-	case len(values) == 0 && e.diagnose(list).reason == "":
-		return text + " or one of its elements is not iterable", ""
-	case len(values) > 0 && !slices.ContainsFunc(values, func(value goja.Value) bool { return !e.isIterable(value) }):
-		return "An element of " + text + " is not iterable", fmt.Sprintf("%s is %s.", text, e.describe(values[0]))
-	}
-	return message, advice
-}
-
-func (e *explainer) badParameter() (message, advice string) {
-	if e.Message == "object is not iterable" {
-		return "This function's argument is not iterable", "Its parameter has [ ], which takes a list."
-	}
-	return "Cannot destructure this function's argument as it is undefined or null.", ""
-}
-
-func isCollection(constructor ast.Expression) bool {
-	name, ok := constructor.(*ast.Identifier)
-	return ok && (name.Name == "Set" || name.Name == "Map")
-}
-
-func (e *explainer) badArgument(argument place) (message, advice string) {
-	if e.Message == "object is not iterable" {
-		return e.notIterable(argument)
-	}
-	if found := e.diagnose(argument); found.reason != "" {
-		return "", e.absent(argument, found)
-	}
-	return "", ""
-}
-
-func (e *explainer) notIterable(subject place) (message, advice string) {
-	text := e.print(subject.node())
-	message = text + " is not iterable"
-	if e.Message != "object is not iterable" {
-		return message, e.absent(subject, e.diagnose(subject))
-	}
-	for _, value := range e.values(subject) {
-		if !isNullish(value) && !e.isIterable(value) {
-			return message, fmt.Sprintf("%s is %s.%s", text, e.describe(value), e.suggestList(text, value))
-		}
-	}
-	return message, ""
-}
-
-func (e *explainer) notDestructured(pattern ast.Node, subject place) (message, advice string) {
-	if _, list := pattern.(*ast.ArrayPattern); list && e.Message != "Value is not object coercible" {
-		return e.notIterable(subject)
-	}
-	text := e.print(subject.node())
-	if values := e.values(subject); len(values) == 1 && !isNullish(values[0]) {
-		return "Cannot destructure a part of " + text, e.missingPart(pattern, text, values)
-	}
-	found := e.diagnose(subject)
-	return fmt.Sprintf("Cannot destructure '%s' as it is %s.", text, found.value), found.reason
-}
-
-// missingPart finds the key that has no value where a pattern goes on into it.
-func (e *explainer) missingPart(pattern ast.Node, text string, values []goja.Value) string {
-	object, ok := pattern.(*ast.ObjectPattern)
-	if !ok {
-		return ""
-	}
-	for _, property := range object.Properties {
-		keyed, ok := property.(*ast.PropertyKeyed)
-		if !ok {
-			continue
-		}
-		name, named := keyed.Key.(*ast.StringLiteral)
-		if _, nested := keyed.Value.(ast.Pattern); !named || !nested {
-			continue
-		}
-		key := name.Value.String()
-		members := e.follow(values, key)
-		if len(members) == 1 && isNullish(members[0]) {
-			found := e.lacks(text, values, key)
-			return strings.TrimSpace(fmt.Sprintf("%s is %s. %s", access(text, key), found.value, found.reason))
-		}
-		if deeper := e.missingPart(keyed.Value, access(text, key), members); deeper != "" {
-			return deeper
-		}
 	}
 	return ""
 }

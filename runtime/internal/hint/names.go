@@ -37,7 +37,7 @@ func (e *explainer) undeclared(name string) string {
 	for _, scope := range slices.Backward(e.path) {
 		source.Bindings(scope, func(b source.Binding) {
 			// A variable cannot be meant in its own initialiser.
-			if line, _ := e.Program.Locate(b.Name.Idx); line > 0 && (isFunctionNode(b.From) || !slices.Contains(e.path, ast.Node(b.From))) {
+			if line, _ := e.Program.Locate(b.Name.Idx); line > 0 && (source.IsFunction(b.From) || !slices.Contains(e.path, ast.Node(b.From))) {
 				declared = append(declared, e.Program.Spelling(b.Name))
 			}
 		})

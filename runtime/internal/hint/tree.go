@@ -38,19 +38,11 @@ func (e *explainer) outwards() iter.Seq[place] {
 	return func(yield func(place) bool) {
 		for end := len(e.path); end > 0; end-- {
 			at := place(e.path[:end])
-			if _, statement := at.node().(ast.Statement); isFunctionNode(at.node()) || !yield(at) || statement {
+			if _, statement := at.node().(ast.Statement); source.IsFunction(at.node()) || !yield(at) || statement {
 				return
 			}
 		}
 	}
-}
-
-func isFunctionNode(node ast.Node) bool {
-	switch node.(type) {
-	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
-		return true
-	}
-	return false
 }
 
 // declaration finds a name's binding, and the place of its scope.

@@ -38,6 +38,10 @@ func (e *explainer) values(at place) []goja.Value {
 		return []goja.Value{e.VM.ToValue(n.Value.String())}
 	case *ast.NumberLiteral:
 		return []goja.Value{e.VM.ToValue(n.Value)}
+	case *ast.UnaryExpression:
+		if values := e.values(at.child(n.Operand)); n.Operator == token.MINUS && len(values) == 1 && goja.IsNumber(values[0]) {
+			return []goja.Value{e.VM.ToValue(-values[0].ToFloat())}
+		}
 	case *ast.OptionalChain:
 		return e.values(at.child(n.Expression))
 	case *ast.Optional:
@@ -332,11 +336,6 @@ func (e *explainer) lacks(parent string, values []goja.Value, key string) diagno
 }
 
 func isNullish(value goja.Value) bool { return goja.IsUndefined(value) || goja.IsNull(value) }
-
-func isFunction(value goja.Value) bool {
-	_, ok := goja.AssertFunction(value)
-	return ok
-}
 
 func isProxy(object *goja.Object) bool { return object.ExportType() == reflect.TypeFor[goja.Proxy]() }
 

@@ -27,14 +27,14 @@ func slotOf(value goja.Value) *slot {
 
 // class is one of Intl's constructors, whose instances hold a T.
 type class[T any] struct {
-	*binding
+	b                      *binding // not embedded: each T would link a copy of all its methods
 	name                   string
 	constructor, prototype *goja.Object
 }
 
 // newClass adds a constructor to Intl. create makes the state from its two arguments.
 func newClass[T any](b *binding, intl *goja.Object, name string, create func(first, second goja.Value) T) *class[T] {
-	c := &class[T]{binding: b, name: "Intl." + name}
+	c := &class[T]{b: b, name: "Intl." + name}
 	c.constructor = b.ToValue(func(call goja.ConstructorCall) *goja.Object {
 		instance := call.This
 		if call.NewTarget == nil {
@@ -62,7 +62,7 @@ func newService[T any](b *binding, intl *goja.Object, name string, create func(*
 }
 
 func (c *class[T]) hold(instance *goja.Object, state T) *goja.Object {
-	realm.Must(instance.DefineDataPropertySymbol(stateKey, c.ToValue(&slot{state: state}), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	realm.Must(instance.DefineDataPropertySymbol(stateKey, c.b.ToValue(&slot{state: state}), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	return instance
 }
 
@@ -70,20 +70,20 @@ func (c *class[T]) receiver(call goja.FunctionCall, member string) (T, *slot) {
 	held := slotOf(call.This)
 	state, ok := held.state.(T)
 	if !ok {
-		panic(c.Errorf("TypeError", "Method %s.prototype.%s called on incompatible receiver; call it on its object, as in x => object.%[2]s(x)", c.name, member))
+		panic(c.b.Errorf("TypeError", "Method %s.prototype.%s called on incompatible receiver; call it on its object, as in x => object.%[2]s(x)", c.name, member))
 	}
 	return state, held
 }
 
 func (c *class[T]) method(name string, length int, body func(T, goja.FunctionCall) goja.Value) {
-	c.Method(c.prototype, name, length, func(call goja.FunctionCall) goja.Value {
+	c.b.Method(c.prototype, name, length, func(call goja.FunctionCall) goja.Value {
 		state, _ := c.receiver(call, name)
 		return body(state, call)
 	})
 }
 
 func (c *class[T]) getter(name string, get func(T, *slot) goja.Value) {
-	function := c.Func("get "+name, 0, func(call goja.FunctionCall) goja.Value { return get(c.receiver(call, name)) })
+	function := c.b.Func("get "+name, 0, func(call goja.FunctionCall) goja.Value { return get(c.receiver(call, name)) })
 	realm.Must(c.prototype.DefineAccessorProperty(name, function, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
@@ -91,7 +91,7 @@ func (c *class[T]) getter(name string, get func(T, *slot) goja.Value) {
 func (c *class[T]) boundMethod(name string, length int, body func(T, goja.FunctionCall) goja.Value) {
 	c.getter(name, func(state T, held *slot) goja.Value {
 		if held.bound == nil {
-			held.bound = c.Func("", length, func(call goja.FunctionCall) goja.Value { return body(state, call) })
+			held.bound = c.b.Func("", length, func(call goja.FunctionCall) goja.Value { return body(state, call) })
 		}
 		return held.bound
 	})
@@ -102,22 +102,22 @@ func (c *class[T]) formatMethods(add func(string, int, func(T, goja.FunctionCall
 	write func(T, goja.FunctionCall, *output.Text),
 ) {
 	add(name, length, func(state T, call goja.FunctionCall) goja.Value {
-		write(state, call, &c.text)
-		return c.takeText()
+		write(state, call, &c.b.text)
+		return c.b.takeText()
 	})
 	c.method(name+"ToParts", length, func(state T, call goja.FunctionCall) goja.Value {
-		write(state, call, &c.text)
-		parts := c.text.Parts()
-		c.text.Reset()
+		write(state, call, &c.b.text)
+		parts := c.b.text.Parts()
+		c.b.text.Reset()
 		objects := make([]any, len(parts))
 		for i, part := range parts {
-			object := record{c.NewObject()}
+			object := record{c.b.NewObject()}
 			object.always("type", part.Type)
 			object.always("value", part.Value)
 			object.set(originKey, part.Origin)
-			objects[i] = object.Object
+			objects[i] = object.object
 		}
-		return c.NewArray(objects...)
+		return c.b.NewArray(objects...)
 	})
 }
 
@@ -133,9 +133,9 @@ func (b *binding) setTag(object *goja.Object, tag string) {
 }
 
 // record is a plain object that is being filled in.
-type record struct{ *goja.Object }
+type record struct{ object *goja.Object }
 
-func (r record) always(name string, value any) { realm.Must(r.Set(name, value)) }
+func (r record) always(name string, value any) { realm.Must(r.object.Set(name, value)) }
 
 // set leaves out an empty value.
 func (r record) set(name, value string) {

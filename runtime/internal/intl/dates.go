@@ -58,16 +58,22 @@ func (o options) dateFormat(w *wish, use dateUse) *datetime.Format {
 func (o options) readHourCycle(w *wish, d *datetime.Options) {
 	twelve := o.flag("hour12")
 	d.HourCycle = o.hourCycle()
-	switch inTag := w.keywords["hc"]; {
+	switch {
 	case twelve == "false":
 		d.HourCycle = "h23"
 	case twelve == "true" && w.Region == "JP":
 		d.HourCycle = "h11" // Japan counts from 0 o'clock
 	case twelve == "true":
 		d.HourCycle = "h12"
-	case datetime.IsHourCycle(inTag) && (d.HourCycle == "" || d.HourCycle == inTag):
-		d.HourCycle, d.HourCycleInTag = inTag, true
 	}
+	inTag := w.keywords["hc"]
+	if !datetime.IsHourCycle(inTag) {
+		return
+	}
+	if d.HourCycle != "" && d.HourCycle != inTag { // Node takes some of each
+		panic(o.Errorf("RangeError", "the locale asks for the hour cycle %s, and the options for %s; leave out -u-hc-%[1]s", inTag, d.HourCycle))
+	}
+	d.HourCycle, d.HourCycleInTag, d.Hour12Given = inTag, true, twelve != ""
 }
 
 func (u dateUse) addDefaults(d *datetime.Options) {
@@ -145,7 +151,7 @@ func (b *binding) defineDateTimeFormat(intl *goja.Object) {
 
 func resolvedDateOptions(d dateFormat, r record) {
 	f, cycleInTag := d.format, ""
-	if f.HourCycleInTag {
+	if f.HourCycleInTag && !f.Hour12Given {
 		cycleInTag = f.HourCycle
 	}
 	r.set("locale", d.wish.tag("ca", "gregory", "hc", cycleInTag, "nu", f.System.Name))

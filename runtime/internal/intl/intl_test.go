@@ -59,3 +59,13 @@ func TestAnswersAreNodes(t *testing.T) {
 		t.Errorf("asked %d of %d questions; wrong answers by topic: %v", asked, len(answers), wrong)
 	}
 }
+
+// Go calls the machine's zone "Local" unless TZ names it.
+func TestMachineZoneHasAName(t *testing.T) {
+	defer func(local *time.Location) { time.Local = local }(time.Local)
+	time.Local = time.FixedZone("Local", 0)
+	name := must(newRealm().RunString(`new Intl.DateTimeFormat().resolvedOptions().timeZone`)).String()
+	if _, err := time.LoadLocation(name); err != nil || name == "Local" {
+		t.Errorf("the zone is %q: %v", name, err)
+	}
+}

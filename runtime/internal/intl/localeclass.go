@@ -90,13 +90,13 @@ func (b *binding) weekInfo(tag cldr.Tag) goja.Value {
 	info := record{b.NewObject()}
 	info.always("firstDay", cmp.Or(slices.Index(weekdays[1:], tag.Keywords["fw"])+1, day("firstDay")))
 	info.always("weekend", arrayOf(b, slices.Compact([]int{day("weekendStart"), day("weekendEnd")})))
-	return info.Object
+	return info.object
 }
 
 func (b *binding) textInfo(tag cldr.Tag) goja.Value {
 	info := record{b.NewObject()}
 	info.set("direction", cmp.Or(cldr.Shared("directions")[tag.Maximize().Script], "ltr"))
-	return info.Object
+	return info.object
 }
 
 func (b *binding) timeZones(tag cldr.Tag) goja.Value {

@@ -13,7 +13,7 @@ type segmenter struct{ locale, granularity string }
 
 // segmented is a string that has been split.
 type segmented struct {
-	*binding
+	b        *binding
 	input    goja.String
 	segments []segment.Segment
 	words    bool
@@ -26,7 +26,7 @@ func (b *binding) defineSegmenter(intl *goja.Object) {
 		r.set("locale", s.locale)
 		r.set("granularity", s.granularity)
 	})
-	results := &class[*segmented]{binding: b, name: "%Segments%", prototype: b.NewObject()}
+	results := &class[*segmented]{b: b, name: "%Segments%", prototype: b.NewObject()}
 	results.method("containing", 1, func(s *segmented, call goja.FunctionCall) goja.Value {
 		index := call.Argument(0).ToInteger()
 		if index < 0 {
@@ -61,12 +61,12 @@ func (s *segmented) data(i int) goja.Value {
 	if i > 0 {
 		start = s.segments[i-1].End
 	}
-	data := record{s.NewObject()}
+	data := record{s.b.NewObject()}
 	data.always("segment", s.input.Substring(start, s.segments[i].End))
 	data.always("index", start)
 	data.always("input", s.input)
 	if s.words {
 		data.always("isWordLike", s.segments[i].WordLike)
 	}
-	return data.Object
+	return data.object
 }

@@ -22,7 +22,6 @@ func arrayBuffer(r *realm.Realm, data []byte) goja.Value {
 }
 
 func bufferNatives(r *realm.Realm) natives {
-	bytesAt := func(call goja.FunctionCall, index int) []byte { return Bytes(r, call.Argument(index), "") }
 	return natives{
 		"encodingName": func(call goja.FunctionCall) goja.Value {
 			return r.ToValue(encodingName(optional(call.Argument(0))))
@@ -31,18 +30,18 @@ func bufferNatives(r *realm.Realm) natives {
 			return arrayBuffer(r, Bytes(r, call.Argument(0), optional(call.Argument(1))))
 		},
 		"decode": func(call goja.FunctionCall) goja.Value {
-			return Text(r, bytesAt(call, 0), optional(call.Argument(1)))
+			return Text(r, bytesAt(r, call, 0), optional(call.Argument(1)))
 		},
 		"utf8Length": func(call goja.FunctionCall) goja.Value { return r.ToValue(len(call.Argument(0).String())) },
-		"isUtf8":     func(call goja.FunctionCall) goja.Value { return r.ToValue(utf8.Valid(bytesAt(call, 0))) },
+		"isUtf8":     func(call goja.FunctionCall) goja.Value { return r.ToValue(utf8.Valid(bytesAt(r, call, 0))) },
 		"compare": func(call goja.FunctionCall) goja.Value {
-			return r.ToValue(bytes.Compare(bytesAt(call, 0), bytesAt(call, 1)))
+			return r.ToValue(bytes.Compare(bytesAt(r, call, 0), bytesAt(r, call, 1)))
 		},
 		"index": func(call goja.FunctionCall) goja.Value {
-			return r.ToValue(bytes.Index(bytesAt(call, 0), bytesAt(call, 1)))
+			return r.ToValue(bytes.Index(bytesAt(r, call, 0), bytesAt(r, call, 1)))
 		},
 		"lastIndex": func(call goja.FunctionCall) goja.Value {
-			return r.ToValue(bytes.LastIndex(bytesAt(call, 0), bytesAt(call, 1)))
+			return r.ToValue(bytes.LastIndex(bytesAt(r, call, 0), bytesAt(r, call, 1)))
 		},
 	}
 }

@@ -49,7 +49,6 @@ func hashNamed(r *realm.Realm, name goja.Value) func() hash.Hash {
 type hashState struct{ running hash.Hash }
 
 func cryptoNatives(r *realm.Realm) natives {
-	bytesAt := func(call goja.FunctionCall, index int) []byte { return Bytes(r, call.Argument(index), "") }
 	intAt := func(call goja.FunctionCall, index int) int { return int(call.Argument(index).ToInteger()) }
 	running := func(call goja.FunctionCall) hash.Hash { return call.Argument(0).Export().(*hashState).running }
 	derived := func(key []byte, err error) goja.Value {
@@ -85,19 +84,19 @@ func cryptoNatives(r *realm.Realm) natives {
 			return Text(r, sum, encoding)
 		},
 		"pbkdf2": func(call goja.FunctionCall) goja.Value {
-			return derived(pbkdf2.Key(hashNamed(r, call.Argument(4)), string(bytesAt(call, 0)), bytesAt(call, 1), intAt(call, 2), intAt(call, 3)))
+			return derived(pbkdf2.Key(hashNamed(r, call.Argument(4)), string(bytesAt(r, call, 0)), bytesAt(r, call, 1), intAt(call, 2), intAt(call, 3)))
 		},
 		"hkdf": func(call goja.FunctionCall) goja.Value {
-			return derived(hkdf.Key(hashNamed(r, call.Argument(0)), bytesAt(call, 1), bytesAt(call, 2), string(bytesAt(call, 3)), intAt(call, 4)))
+			return derived(hkdf.Key(hashNamed(r, call.Argument(0)), bytesAt(r, call, 1), bytesAt(r, call, 2), string(bytesAt(r, call, 3)), intAt(call, 4)))
 		},
 		"scrypt": func(call goja.FunctionCall) goja.Value {
-			return derived(scrypt.Key(bytesAt(call, 0), bytesAt(call, 1), intAt(call, 2), intAt(call, 3), intAt(call, 4), intAt(call, 5)))
+			return derived(scrypt.Key(bytesAt(r, call, 0), bytesAt(r, call, 1), intAt(call, 2), intAt(call, 3), intAt(call, 4), intAt(call, 5)))
 		},
 		"equal": func(call goja.FunctionCall) goja.Value {
-			return r.ToValue(subtle.ConstantTimeCompare(bytesAt(call, 0), bytesAt(call, 1)) == 1)
+			return r.ToValue(subtle.ConstantTimeCompare(bytesAt(r, call, 0), bytesAt(r, call, 1)) == 1)
 		},
 		"fillRandom": func(call goja.FunctionCall) goja.Value {
-			r.Host.Random(bytesAt(call, 0))
+			r.Host.Random(bytesAt(r, call, 0))
 			return call.Argument(0)
 		},
 	}

@@ -49,6 +49,10 @@ func Bytes(r *realm.Realm, value goja.Value, encoding string) []byte {
 	return data
 }
 
+func bytesAt(r *realm.Realm, call goja.FunctionCall, index int) []byte {
+	return Bytes(r, call.Argument(index), "")
+}
+
 func encode(r *realm.Realm, text goja.String, encoding string) []byte {
 	switch encodingName(encoding) {
 	case "utf8":

@@ -63,7 +63,7 @@ func textNatives(r *realm.Realm) natives {
 			name, _ := htmlindex.Name(charset) // every encoding that Get gives has one
 			stream := &textStream{charset: charset, decoder: charset.NewDecoder(), fatal: call.Argument(1).ToBoolean()}
 			return r.NewArray(name, func(call goja.FunctionCall) goja.Value {
-				text, ok := stream.decode(Bytes(r, call.Argument(0), ""), call.Argument(1).ToBoolean())
+				text, ok := stream.decode(bytesAt(r, call, 0), call.Argument(1).ToBoolean())
 				if !ok {
 					panic(codedError(r, "TypeError", "ERR_ENCODING_INVALID_ENCODED_DATA", "The encoded data was not valid for encoding %s", name))
 				}

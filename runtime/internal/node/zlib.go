@@ -17,7 +17,7 @@ import (
 func zlibNatives(r *realm.Realm) natives {
 	return natives{
 		"compress": func(call goja.FunctionCall) goja.Value {
-			packed, err := compress(call.Argument(0).String(), Bytes(r, call.Argument(1), ""), int(call.Argument(2).ToInteger()))
+			packed, err := compress(call.Argument(0).String(), bytesAt(r, call, 1), int(call.Argument(2).ToInteger()))
 			if err != nil {
 				panic(zlibError(r, err))
 			}
@@ -25,7 +25,7 @@ func zlibNatives(r *realm.Realm) natives {
 		},
 		"decompress": func(call goja.FunctionCall) goja.Value {
 			limit := call.Argument(2).ToInteger()
-			data, err := decompress(call.Argument(0).String(), Bytes(r, call.Argument(1), ""), limit+1)
+			data, err := decompress(call.Argument(0).String(), bytesAt(r, call, 1), limit+1)
 			if int64(len(data)) > limit {
 				panic(codedError(r, "RangeError", "ERR_BUFFER_TOO_LARGE", "Cannot create a Buffer larger than %d bytes", limit))
 			}
@@ -35,7 +35,7 @@ func zlibNatives(r *realm.Realm) natives {
 			return NewBuffer(r, data)
 		},
 		"crc32": func(call goja.FunctionCall) goja.Value {
-			return r.ToValue(crc32.Update(uint32(call.Argument(1).ToInteger()), crc32.IEEETable, Bytes(r, call.Argument(0), "")))
+			return r.ToValue(crc32.Update(uint32(call.Argument(1).ToInteger()), crc32.IEEETable, bytesAt(r, call, 0)))
 		},
 	}
 }

@@ -18,6 +18,12 @@ func IsFunction(value goja.Value) bool {
 	return ok
 }
 
+// IsPromise reports whether a value is a promise, and not just a thenable.
+func IsPromise(value goja.Value) bool {
+	object, ok := value.(*goja.Object)
+	return ok && object.ExportType() == reflect.TypeFor[*goja.Promise]()
+}
+
 // Callable returns a function in the form that is cheapest to call from a
 // Native, where a throw may pass as a panic. It returns nil for any other value.
 func Callable(value goja.Value) Native {

@@ -7,17 +7,17 @@ import (
 )
 
 // lazyGlobals is the prototype of the global object.
-type lazyGlobals struct{ *Realm }
+type lazyGlobals struct{ realm *Realm }
 
 func (g lazyGlobals) Get(name string) goja.Value {
-	if value := g.Global(name); value != nil {
+	if value := g.realm.Global(name); value != nil {
 		return value
 	}
 	// Object.prototype comes next in the chain, and keeps its names.
-	if g.fallback == nil || standardGlobals()[name] {
+	if g.realm.fallback == nil || standardGlobals()[name] {
 		return nil
 	}
-	return g.fallback(name)
+	return g.realm.fallback(name)
 }
 
 func (g lazyGlobals) Has(name string) bool      { return g.Get(name) != nil }

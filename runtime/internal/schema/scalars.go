@@ -52,9 +52,9 @@ func (c *checker) checkCount(r jsonschema.Range, least, most int, unit string) v
 
 // A pattern is a regular expression as Go runs it, in time linear in the text.
 type pattern struct {
-	*regexp.Regexp      // nil if Go lacks its syntax or would read it otherwise
-	hasClass       bool // \w, \d, \s, \b or a dot, which outside printable ASCII differ from one language to the next
-	size           int  // a bound on the steps for each byte of text
+	compiled *regexp.Regexp // nil if Go lacks its syntax or would read it otherwise
+	hasClass bool           // \w, \d, \s, \b or a dot, which outside printable ASCII differ from one language to the next
+	size     int            // a bound on the steps for each byte of text
 }
 
 func compilePattern(source string) *pattern {
@@ -80,7 +80,7 @@ func compilePattern(source string) *pattern {
 			translated.WriteByte(rest[0])
 		}
 	}
-	p.Regexp, _ = regexp.Compile(translated.String()) // lookarounds and backreferences are left to the server
+	p.compiled, _ = regexp.Compile(translated.String()) // lookarounds and backreferences are left to the server
 	return p
 }
 
@@ -90,13 +90,13 @@ func (c *checker) match(source, text string) verdict {
 		cached, _ = c.schema.patterns.LoadOrStore(source, compilePattern(source))
 	}
 	p := cached.(*pattern)
-	if p.Regexp == nil || !c.spend(len(text)*(1+p.size/8)) {
+	if p.compiled == nil || !c.spend(len(text)*(1+p.size/8)) {
 		return unsure
 	}
 	if p.hasClass && strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII || r == '\v' || r == '\r' }) {
 		return unsure
 	}
-	return verdictOf(p.MatchString(text))
+	return verdictOf(p.compiled.MatchString(text))
 }
 
 func (c *checker) checkNumber(n *jsonschema.Node, v jsonschema.Value) verdict {

@@ -35,8 +35,5 @@ func markClause(clause *ast.CatchStatement) {
 
 func caught(name *ast.Identifier) ast.Expression {
 	argument := *name
-	return &ast.CallExpression{
-		Callee:          &ast.Identifier{Name: CaughtGlobal, Idx: name.Idx},
-		LeftParenthesis: name.Idx, ArgumentList: []ast.Expression{&argument}, RightParenthesis: name.Idx,
-	}
+	return callOf(CaughtGlobal, name.Idx, &argument)
 }

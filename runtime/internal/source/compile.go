@@ -118,6 +118,7 @@ func (c *compiler) build(d *draft) (result *built, failed *failure) {
 	result = &built{Program: &Program{Async: found.async, Hidden: found.hidden(), Tree: function, text: c.text, lines: c.lines}, endsInBlock: endsInBlock(body.List)}
 	if d.lowered {
 		dropTypeImports(body)
+		replaceHelpers(tree)
 	}
 	if found.longIntegers {
 		c.keepDigits(function)

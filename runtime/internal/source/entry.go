@@ -35,7 +35,7 @@ func (c *compiler) giveValue(body *ast.BlockStatement, defaultExport string, ret
 		last = lastEffect(body.List[:last])
 	}
 	if value := e.lastValue(last); value != nil {
-		if isFunction(*value) {
+		if IsFunction(*value) {
 			*value = e.call(*value, *value)
 		} else if function := e.functions[nameOf(*value)]; function != nil {
 			e.name = nameOf(*value)
@@ -70,7 +70,7 @@ func (e *entry) findFunctions() {
 	add := func(name string, value ast.Expression) {
 		if name == defaultName && nameOf(value) != "" {
 			e.name = nameOf(value)
-		} else if name != "" && isFunction(value) {
+		} else if name != "" && IsFunction(value) {
 			if e.functions == nil {
 				e.functions = map[string]ast.Expression{}
 			}
@@ -79,7 +79,7 @@ func (e *entry) findFunctions() {
 	}
 	last := lastEffect(e.body.List)
 	for i, statement := range e.body.List {
-		if value := moduleExports(statement); isFunction(value) && e.name == "" && i == last {
+		if value := moduleExports(statement); IsFunction(value) && e.name == "" && i == last {
 			// module.exports = async () => … is a default export. Code after it might call it.
 			declaration := e.snippet("const __default = 0").Body[0].(*ast.LexicalDeclaration)
 			declaration.List[0].Initializer = value
@@ -295,7 +295,7 @@ func (e *entry) runsEntry(value ast.Expression) bool {
 		if object, key, ok := Member(v.Callee); ok && isPromiseMethod(key) {
 			return e.runsEntry(object)
 		}
-		return isFunction(v.Callee) || nameOf(v.Callee) == e.name
+		return IsFunction(v.Callee) || nameOf(v.Callee) == e.name
 	}
 	return false
 }

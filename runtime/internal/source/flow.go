@@ -1,6 +1,10 @@
 package source
 
-import "github.com/dop251/goja/ast"
+import (
+	"fmt"
+
+	"github.com/dop251/goja/ast"
+)
 
 // flow tells whether the program keeps a call's value as a promise, or as a list of them, and waits for it
 // later. Variables and members go by name alone.
@@ -41,18 +45,25 @@ func (f *flow) follow(node ast.Node, into string) {
 		f.followCall(n, into)
 		return
 	case *ast.Binding:
-		into = holder(n.Target)
+		into = f.target(n.Target)
+		f.passOn(into, n.Initializer)
 	case *ast.AssignExpression:
-		into = holder(n.Left)
+		into = f.target(n.Left)
 	case *ast.FunctionDeclaration:
 		into = nameOf(n.Function.Name)
+		f.passOn(into, n.Function)
 	case *ast.MethodDefinition:
 		into, _ = stringValue(n.Key)
+		f.passOn(into, n.Body)
+	case *ast.DotExpression:
+		if isPromiseMethod(n.Identifier.Name.String()) {
+			f.add(n.Left, waiting)
+		}
 	case *ast.ForOfStatement:
 		if n.Await {
 			f.follow(n.Source, waiting)
 		} else if head, ok := n.Into.(*ast.ForDeclaration); ok {
-			f.follow(n.Source, holder(head.Target))
+			f.follow(n.Source, f.target(head.Target))
 		}
 		f.follow(n.Body, into)
 		return
@@ -78,16 +89,38 @@ func (f *flow) followCall(call *ast.CallExpression, into string) {
 	switch object, method, _ := Member(call.Callee); {
 	case nameOf(object) == "Promise", method == "fromAsync":
 		into = waiting
-	case isPromiseMethod(method):
-		f.add(object, waiting)
-		into = ""
 	case method == "push", method == "unshift", method == "add", method == "set":
 		into = holder(object)
 	case method != "concat" && method != "map" && method != "flatMap" && method != "from" && method != "values" && method != "reduce":
-		into = ""
+		into = argumentsOf(holder(call.Callee))
 	}
 	for _, argument := range call.ArgumentList {
 		f.follow(argument, into)
+	}
+}
+
+// target returns the name for what is assigned. A pattern gets one of its own, which goes into each of its variables.
+func (f *flow) target(node ast.Node) string {
+	if _, pattern := node.(ast.Pattern); !pattern {
+		return holder(node)
+	}
+	name := fmt.Sprintf("%p", node)
+	f.spread(name, node)
+	return name
+}
+
+func (f *flow) spread(name string, target ast.Node) {
+	bind(target, Binding{}, func(b Binding) { f.sources[nameOf(b.Name)] = append(f.sources[nameOf(b.Name)], name) })
+}
+
+func argumentsOf(function string) string { return function + "()" }
+
+// passOn lets the arguments of a function, if value is one, go into its parameters.
+func (f *flow) passOn(name string, value ast.Expression) {
+	if IsFunction(value) {
+		for _, parameter := range parameters(value) {
+			f.spread(argumentsOf(name), parameter.Target)
+		}
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-sourcemap/sourcemap"
+
+	"github.com/codemode/codemode/runtime/internal/ecma/rewrite"
 )
 
 // buildLowered has esbuild strip types and rewrite the syntax that goja lacks, then builds the result.
@@ -57,6 +59,18 @@ func topLevel(function *ast.FunctionLiteral, d *draft) *ast.BlockStatement {
 		}
 	}
 	return function.Body
+}
+
+// replaceHelpers puts our own code in the place of a faulty helper of esbuild's.
+func replaceHelpers(tree *ast.Program) {
+	for _, statement := range tree.Body {
+		for _, helper := range declared(statement) {
+			if nameOf(helper.Target) == "__asyncGenerator" {
+				at := helper.Target.Idx0()
+				helper.Initializer = callOf(rewrite.AsyncGeneratorGlobal, at, &ast.Identifier{Name: "__await", Idx: at})
+			}
+		}
+	}
 }
 
 // dropTypeImports removes the imports whose names were used as types only, as TypeScript does.

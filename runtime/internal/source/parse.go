@@ -66,7 +66,7 @@ func (c *compiler) survey(tree *ast.Program, function *ast.FunctionLiteral, d *d
 		}
 		found.note(node, functions == 0)
 		inner := 0
-		if isFunction(node) {
+		if IsFunction(node) {
 			inner = 1
 		}
 		depth, functions = depth+1, functions+inner
@@ -111,7 +111,8 @@ func beyondSafeRange(number *ast.NumberLiteral) bool {
 
 func isPromiseMethod(name string) bool { return name == "then" || name == "catch" || name == "finally" }
 
-func isFunction(node ast.Node) bool {
+// IsFunction reports whether a node is a function or an arrow.
+func IsFunction(node ast.Node) bool {
 	switch node.(type) {
 	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
 		return true

@@ -101,7 +101,7 @@ func (r *resolver) declare(node ast.Node) {
 		name := nameOf(b.Name)
 		r.scope[name] = append(r.scope[name], variable{})
 		r.declared = append(r.declared, name)
-		if isFunction(b.From) {
+		if IsFunction(b.From) {
 			r.functions[name] = b.From
 		}
 		if b.Const && !b.Element && !b.Inexact {

@@ -112,7 +112,7 @@ func (r *resolver) noteBuiltin(call *ast.CallExpression) {
 // noteMethod keeps a method under its name after a dot.
 func (r *resolver) noteMethod(key, value ast.Expression) {
 	// Every Map has a get, which may rightly give a promise or nothing.
-	if name, ok := stringValue(key); ok && name != "get" && isFunction(value) {
+	if name, ok := stringValue(key); ok && name != "get" && IsFunction(value) {
 		r.functions["."+name] = value
 	}
 }
@@ -144,17 +144,12 @@ func (r *resolver) meetNeeds() {
 	}
 	for _, call := range callbacks {
 		method := &ast.StringLiteral{Idx: call.LeftParenthesis, Value: unistring.String(r.callbacks[call].method)}
-		call.ArgumentList[0] = callOf(unawaited.CallbackGlobal, call, call.ArgumentList[0], method)
+		call.ArgumentList[0] = callOf(unawaited.CallbackGlobal, call.LeftParenthesis, call.ArgumentList[0], method)
 	}
 	for _, call := range values {
 		original := *call
-		*call = *callOf(unawaited.ValueGlobal, call, &original)
+		*call = *callOf(unawaited.ValueGlobal, call.LeftParenthesis, &original)
 	}
-}
-
-func callOf(global unistring.String, at *ast.CallExpression, args ...ast.Expression) *ast.CallExpression {
-	place := at.LeftParenthesis
-	return &ast.CallExpression{Callee: &ast.Identifier{Name: global, Idx: place}, LeftParenthesis: place, ArgumentList: args, RightParenthesis: place}
 }
 
 // promises tells which calls give a promise, if they ever do, every time. Functions go by name alone,

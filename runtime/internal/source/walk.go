@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
+	"github.com/dop251/goja/unistring"
 )
 
 // Children visits a node's children in the order of the source, and puts what visit returns in
@@ -324,6 +325,11 @@ func calleeName(node ast.Node) string {
 		return nameOf(call.Callee)
 	}
 	return ""
+}
+
+// callOf makes a call of a global that the model did not write.
+func callOf(global unistring.String, at file.Idx, args ...ast.Expression) *ast.CallExpression {
+	return &ast.CallExpression{Callee: &ast.Identifier{Name: global, Idx: at}, LeftParenthesis: at, ArgumentList: args, RightParenthesis: at}
 }
 
 // Member takes a.b or a["b"] apart.

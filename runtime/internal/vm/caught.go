@@ -114,8 +114,8 @@ func (m *Machine) expectCatches(text string) {
 	for _, word := range []string{".catch", ".then", "allSettled"} {
 		r.WhenSpelled(word, watch)
 	}
-	if !m.program.Async && strings.Contains(text, "async") {
-		m.guardOtherPromises(r.Prototype("Promise")) // No call gives a promise, but an async function still does.
+	if m.program.Async || strings.Contains(text, "async") {
+		m.guardOtherPromises()
 	}
 	r.Expect(text)
 	switch m.program.Hidden {

@@ -21,6 +21,9 @@ import (
 // maxFaultMessage is more than the host shows, and keeps a fault within a frame.
 const maxFaultMessage = 1 << 20
 
+// languageErrors are the classes that the hints have words for.
+var languageErrors = []string{"TypeError", "ReferenceError", "RangeError", "URIError"}
+
 // explain turns what ended a program into words for the model. It returns nil for a clean exit().
 func (m *Machine) explain(err error) *wire.Fault {
 	fault := &wire.Fault{Kind: "exception"}
@@ -73,7 +76,7 @@ func (m *Machine) describeThrown(exception *goja.Exception, fault *wire.Fault) {
 		return
 	}
 	missing := m.tools.missing
-	if name := object.Get("name").String(); fault.Kind == "exception" && (name == "TypeError" || name == "ReferenceError") {
+	if name := object.Get("name").String(); fault.Kind == "exception" && slices.Contains(languageErrors, name) {
 		failure := m.failure(exception.Stack(), cmp.Or(object.GetSymbol(gojaMessage), object.Get("message")).String())
 		failure.MissedKey, failure.Keys = missedKey, keys
 		failure.Globals, failure.Modules = m.globalNames(), m.realm.ModuleNames()

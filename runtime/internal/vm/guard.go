@@ -21,7 +21,6 @@ func (m *Machine) guarded(promise *goja.Promise) goja.Value {
 	object := m.realm.ToValue(promise).(*goja.Object)
 	if m.tools.guard == nil {
 		m.tools.guard = newPromiseGuard(m.realm, object.Prototype())
-		m.guardOtherPromises(object.Prototype())
 	}
 	realm.Must(object.SetPrototype(m.tools.guard.prototype))
 	realm.Must(object.DefineAccessorProperty(forgottenKey, m.tools.guard.refuse, nil, goja.FLAG_FALSE, goja.FLAG_TRUE))
@@ -65,7 +64,7 @@ func (g *promiseGuard) forgotten(use string) *goja.Object {
 
 // refuseIfCall throws if a value is a call's promise.
 func (g *promiseGuard) refuseIfCall(value goja.Value, use string) {
-	if object, ok := value.(*goja.Object); ok && g != nil && isPromise(object) && object.Prototype() == g.prototype {
+	if object, ok := value.(*goja.Object); ok && g != nil && realm.IsPromise(object) && object.Prototype() == g.prototype {
 		panic(g.forgotten(use))
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/codemode/codemode/runtime/internal/source"
 )
 
-// otherPromises stands behind Promise.prototype once a tool has been called. A
+// otherPromises stands behind Promise.prototype in any program that can make one. A
 // call that is wrapped in an async function, a then or Promise.all is as easy to
 // leave without await. Built-ins and packages probe promises for good reasons,
 // so only JSON and a read in the program's own code throw.
@@ -20,15 +20,15 @@ type otherPromises struct {
 	probed map[string]bool
 }
 
-func (m *Machine) guardOtherPromises(promises *goja.Object) {
+func (m *Machine) guardOtherPromises() {
+	promises := m.realm.Prototype("Promise")
 	g := &otherPromises{Machine: m, objects: promises.Prototype()}
 	trap := m.realm.NewDynamicObject(g)
 	realm.Must(trap.SetPrototype(g.objects))
-	// These fail if the program has frozen Promise.prototype, which then goes unguarded.
-	_ = promises.SetPrototype(trap)
-	_ = promises.DefineDataPropertySymbol(goja.SymToPrimitive, m.realm.ToValue(func(goja.FunctionCall) goja.Value {
+	realm.Must(promises.SetPrototype(trap))
+	realm.Must(promises.DefineDataPropertySymbol(goja.SymToPrimitive, m.realm.ToValue(func(goja.FunctionCall) goja.Value {
 		panic(g.forgotten("use its value"))
-	}), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE)
+	}), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
 func (g *otherPromises) forgotten(use string) *goja.Object {

@@ -108,7 +108,7 @@ func New(class, value goja.Value) *goja.Object {
 }
 
 type dates struct {
-	*realm.Realm
+	realm            *realm.Realm
 	getTime, setTime realm.Native
 }
 
@@ -120,9 +120,9 @@ func (d dates) timeOf(date goja.Value) (t time.Time, valid bool) {
 func (d dates) reader(ifInvalid any, read func(time.Time) any) realm.Native {
 	return func(call goja.FunctionCall) goja.Value {
 		if t, valid := d.timeOf(call.This); valid {
-			return d.ToValue(read(t))
+			return d.realm.ToValue(read(t))
 		}
-		return d.ToValue(ifInvalid)
+		return d.realm.ToValue(ifInvalid)
 	}
 }
 
@@ -133,7 +133,7 @@ func (d dates) setter(first, last field) realm.Native {
 			parts = fieldsOf(t)
 		}
 		parts.read(first, last, call)
-		value := d.ToValue(fromLocal(parts.milliseconds(), time.Local))
+		value := d.realm.ToValue(fromLocal(parts.milliseconds(), time.Local))
 		return d.setTime(goja.FunctionCall{This: call.This, Arguments: []goja.Value{value}})
 	}
 }

@@ -1,4 +1,4 @@
-(async function fromAsync(items, map, thisArg) {
+(() => async function fromAsync(items, map, thisArg) {
   if (map !== undefined && typeof map !== "function") throw new TypeError(`${String(map)} is not a function`);
   const result = typeof this === "function" ? new this() : [];
   let length = 0;

@@ -18,6 +18,10 @@ import (
 	"github.com/codemode/codemode/runtime/internal/ecma/regexps"
 )
 
+// AsyncGeneratorGlobal takes esbuild's helper __await, and gives what stands in for its __asyncGenerator.
+// That one leaves a finally block at its first await when a loop ends early.
+const AsyncGeneratorGlobal = "%asyncGenerator"
+
 // Walker visits a node's children, and puts what visit returns in each one's place.
 type Walker func(node ast.Node, visit func(ast.Node) ast.Node)
 
@@ -129,12 +133,26 @@ func replacePower(node ast.Node) ast.Node {
 			return call(exact.PowerGlobal, n, n.Left, n.Right)
 		}
 	case *ast.AssignExpression:
-		// Any other target would be evaluated twice.
-		if target, ok := n.Left.(*ast.Identifier); ok && n.Operator == token.EXPONENT {
-			n.Operator, n.Right = token.ASSIGN, call(exact.PowerGlobal, n, identifier(target.Name.String(), target.Idx), n.Right)
+		if n.Operator == token.EXPONENT && isPlainPath(n.Left) {
+			n.Operator, n.Right = token.ASSIGN, call(exact.PowerGlobal, n, n.Left, n.Right)
 		}
 	}
 	return node
+}
+
+// isPlainPath reports whether a target such as a.b[i] can be evaluated twice.
+func isPlainPath(node ast.Expression) bool {
+	switch n := node.(type) {
+	case *ast.Identifier, *ast.ThisExpression, *ast.StringLiteral, *ast.NumberLiteral:
+		return true
+	case *ast.DotExpression:
+		return isPlainPath(n.Left)
+	case *ast.PrivateDotExpression:
+		return isPlainPath(n.Left)
+	case *ast.BracketExpression:
+		return isPlainPath(n.Left) && isPlainPath(n.Member)
+	}
+	return false
 }
 
 func identifier(name string, at file.Idx) *ast.Identifier {

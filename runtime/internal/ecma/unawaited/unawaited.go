@@ -3,8 +3,6 @@
 package unawaited
 
 import (
-	"reflect"
-
 	"github.com/dop251/goja"
 
 	"github.com/codemode/codemode/runtime/internal/realm"
@@ -22,7 +20,7 @@ const (
 // LoadValue makes ValueGlobal.
 func LoadValue(r *realm.Realm) goja.Value {
 	return r.Func("", 1, func(call goja.FunctionCall) goja.Value {
-		if isPromise(call.Argument(0)) {
+		if realm.IsPromise(call.Argument(0)) {
 			panic(r.NewTypeError("this call gives a promise, not its result: put await before it"))
 		}
 		return call.Argument(0)
@@ -40,15 +38,10 @@ func LoadCallback(r *realm.Realm) goja.Value {
 			result := callback(call)
 			// A package's method of the same name may wait. An array's or an iterator's passes an index.
 			ofList := goja.IsNumber(call.Argument(1)) || method == "sort" || method == "toSorted"
-			if ofList && isPromise(result) {
+			if ofList && realm.IsPromise(result) {
 				panic(r.NewTypeError("%s gets promises here, and does not wait for them. Get the results first: await Promise.all(list.map(…))", method))
 			}
 			return result
 		})
 	})
-}
-
-func isPromise(value goja.Value) bool {
-	object, ok := value.(*goja.Object)
-	return ok && object.ExportType() == reflect.TypeFor[*goja.Promise]()
 }

@@ -2,6 +2,7 @@ package datetime
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -62,6 +63,7 @@ type Options struct {
 	Zone                 string // "" for the local one
 	HourCycle            string // "" for the locale's
 	HourCycleInTag       bool
+	Hour12Given          bool
 	DefaultTime          bool // the time was not asked for. V8 then keeps the locale's way to count from 0 or 1.
 	DateStyle, TimeStyle string
 	Components           [ComponentCount]string
@@ -102,6 +104,9 @@ func New(options Options) (*Format, error) {
 		f.matcher.hour = letterOfCycle(f.HourCycle)
 	}
 	f.pattern = f.choosePattern()
+	if shown := f.pattern.skeleton(); f.Locale.Tag == "zh-MY" && shown.has(hour) && shown.has(zone) {
+		return nil, errors.New(`a time with its zone is not supported in locale "zh-MY"; use "zh-Hans-MY"`)
+	}
 	return f, nil
 }
 

@@ -207,6 +207,9 @@ func (m *matcher) adjust(c *candidate, want skeleton, padHour bool) pattern {
 func (m *matcher) styled(dateStyle, timeStyle string, hourInTag bool) pattern {
 	date, time := parsePattern(m.table["date."+dateStyle]), parsePattern(m.table["time."+timeStyle])
 	if hourInTag && time != nil {
+		// The styles' own patterns are what is being replaced, so they are no candidates.
+		m := *m
+		m.candidates = slices.DeleteFunc(slices.Clone(m.candidates), func(c candidate) bool { return !c.listed })
 		fields := map[string]string{"full": "mmsszzzz", "long": "mmssz", "medium": "mmss", "short": "mm"}
 		time = m.best(parseSkeleton(string(m.hour)+fields[timeStyle]), false)
 	}

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/thlib/go-timezone-local/tzlocal"
+
 	"github.com/codemode/codemode/runtime/internal/intl/cldr"
 	"github.com/codemode/codemode/runtime/internal/intl/number"
 )
@@ -41,9 +43,18 @@ func LoadZone(name string) (Zone, bool) {
 	return Zone{id, location}, true
 }
 
+// machineZone names time.Local. A machine with no zone keeps UTC.
+var machineZone = sync.OnceValue(func() string {
+	name, _ := tzlocal.RuntimeTZ()
+	return cmp.Or(name, "UTC")
+})
+
 // ZoneOf returns the zone of a location.
 func ZoneOf(location *time.Location) Zone {
 	id := location.String()
+	if id == "Local" { // in the host's process; a worker is told its zone's name
+		id = machineZone()
+	}
 	if zone, ok := LoadZone(id); ok {
 		id = zone.ID
 	}

@@ -2,6 +2,7 @@ package number
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -60,11 +61,11 @@ func New(options Options) (*Format, error) {
 	source, compactStyle := system.Symbol("pattern.decimal"), f.CompactDisplay
 	switch {
 	case f.Style == "currency":
-		f.decimal = cmp.Or(system.table[f.Currency+".decimal"], system.table["local.decimal"], system.Symbol("currencyDecimal"), f.decimal)
-		f.group = cmp.Or(system.table[f.Currency+".group"], system.table["local.group"], system.Symbol("currencyGroup"), f.group)
+		f.decimal = cmp.Or(f.ofCurrency("decimal"), system.Symbol("currencyDecimal"), f.decimal)
+		f.group = cmp.Or(f.ofCurrency("group"), system.Symbol("currencyGroup"), f.group)
 		if f.named = f.CurrencyDisplay == "name"; !f.named {
 			f.currency = currencySymbol(f.Locale, f.Currency, f.CurrencyDisplay)
-			source = cmp.Or(system.table[f.Currency+".pattern"], system.table["local.pattern"], system.Symbol("pattern."+f.CurrencySign))
+			source = cmp.Or(f.ofCurrency(f.CurrencySign), system.Symbol("pattern."+f.CurrencySign))
 			compactStyle = "currency"
 		}
 	case (f.Style == "percent" || f.Unit == "percent") && f.UnitDisplay != "long" && f.Notation != "compact":
@@ -84,6 +85,15 @@ func New(options Options) (*Format, error) {
 		f.minGrouping = 2
 	}
 	return f, nil
+}
+
+// ofCurrency returns a pattern or a separator that the currency has of its own. Failing that, ICU takes
+// the one that the region's currency has, if the tag names a region.
+func (f *Format) ofCurrency(key string) string {
+	if own := f.System.table[f.Currency+"."+key]; own != "" || f.Locale.Tag == f.Locale.Language() {
+		return own
+	}
+	return f.System.table["local."+key]
 }
 
 func (f *Format) loadCompact(style string) {
@@ -236,18 +246,36 @@ func (f *Format) spell(tokens []token, isCompact bool) []output.Part {
 
 // Append formats d.
 func (f *Format) Append(out *output.Text, d Decimal) {
-	f.appendMarked(out, f.round(d), "")
+	category := f.nameCategory(d) // before rounding changes d's digits
+	f.appendMarked(out, f.round(d), category, "")
 }
 
 // Category returns the plural category of d as it would be shown.
 func (f *Format) Category(d Decimal) string { return f.plurals.Select(f, d) }
 
-func (f *Format) appendMarked(out *output.Text, n rounded, mark string) {
+// nameCategory chooses the form of the unit's or currency's name. ICU does so before it makes a number compact.
+func (f *Format) nameCategory(d Decimal) string {
+	if !f.named {
+		return ""
+	}
+	d.digits = slices.Clone(d.digits) // rounding changes them
+	if f.Notation != "compact" || !d.finite() {
+		return f.Category(d)
+	}
+	if f.Style == "percent" {
+		d.shift(2)
+	}
+	n := rounded{Decimal: d}
+	n.fraction = f.apply(&n.Decimal)
+	return f.plurals.of(n)
+}
+
+func (f *Format) appendMarked(out *output.Text, n rounded, category, mark string) {
 	if !f.named {
 		f.appendFramed(out, f.frameFor(n, mark), n)
 		return
 	}
-	f.appendNamed(out, f.plurals.of(n.unscaled()), func() { f.appendFramed(out, f.frameFor(n, mark), n) })
+	f.appendNamed(out, category, func() { f.appendFramed(out, f.frameFor(n, mark), n) })
 }
 
 func (f *Format) appendNamed(out *output.Text, category string, number func()) {

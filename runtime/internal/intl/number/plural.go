@@ -2,7 +2,9 @@ package number
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/codemode/codemode/runtime/internal/intl/cldr"
@@ -33,7 +35,8 @@ type relation struct {
 // NewPlurals returns the rules of a kind, which is "cardinal" or "ordinal".
 func NewPlurals(locale cldr.Locale, kind string) *Plurals {
 	p := &Plurals{table: locale.Table("number")}
-	for _, category := range []string{"zero", "one", "two", "few", "many"} {
+	// Rules can overlap for a number with an exponent, and ICU tries them in this order.
+	for _, category := range []string{"few", "many", "one", "two", "zero"} {
 		source := p.table[kind+"."+category]
 		if source == "" {
 			continue
@@ -65,11 +68,9 @@ func parseRelation(words []string) relation {
 
 // Categories lists the categories that the rules can give.
 func (p *Plurals) Categories() []string {
-	var categories []string
-	for _, rule := range p.rules {
-		categories = append(categories, rule.category)
-	}
-	return append(categories, other)
+	return slices.DeleteFunc([]string{"zero", "one", "two", "few", "many", other}, func(category string) bool {
+		return category != other && !slices.ContainsFunc(p.rules, func(rule pluralRule) bool { return rule.category == category })
+	})
 }
 
 // Select returns the category of d as format would show it.
@@ -95,29 +96,36 @@ func (p *Plurals) of(n rounded) string {
 	return other
 }
 
+// holds computes with floats, as ICU does, which shows in numbers of more than 15 digits.
 func (r relation) holds(n rounded) bool {
-	var value int
-	switch r.operand {
-	case 'n', 'i':
-		if r.operand == 'n' && n.fractionDigits() > 0 {
-			return r.negated
-		}
-		value = n.integer(n.magnitude(), 0)
-	case 'v':
-		value = n.fraction
-	case 'w':
-		value = n.fractionDigits()
-	case 'f':
-		value = n.integer(-1, -n.fraction)
-	case 't':
-		value = n.integer(-1, -n.fractionDigits())
-	default:
-		value = n.exponent
+	if r.operand == 'n' && n.fractionDigits() > 0 {
+		return r.negated
 	}
+	value := n.operand(r.operand)
 	if r.modulus > 0 {
-		value %= r.modulus
+		value = math.Mod(value, float64(r.modulus))
 	}
-	return r.negated != slices.ContainsFunc(r.ranges, func(span [2]int) bool { return span[0] <= value && value <= span[1] })
+	return r.negated != slices.ContainsFunc(r.ranges, func(span [2]int) bool { return float64(span[0]) <= value && value <= float64(span[1]) })
+}
+
+func (n rounded) operand(letter byte) float64 {
+	switch letter {
+	case 'n', 'i':
+		if letter == 'n' && n.magnitude() >= 18 {
+			whole, _ := strconv.ParseFloat("0."+string(n.digits)+"e"+strconv.Itoa(n.point), 64)
+			return whole
+		}
+		return float64(n.integer(n.magnitude(), 0))
+	case 'v':
+		return float64(n.fraction)
+	case 'w':
+		return float64(n.fractionDigits())
+	case 'f':
+		return float64(n.integer(-1, -n.fraction))
+	case 't':
+		return float64(n.integer(-1, -n.fractionDigits()))
+	}
+	return float64(n.exponent)
 }
 
 // integer reads the digits from one power of ten down to another. Like ICU, it keeps the last 18.

@@ -11,12 +11,13 @@ import (
 
 // AppendRange formats a range. Ends that look the same give one approximate number.
 func (f *Format) AppendRange(out *output.Text, from, to Decimal) {
+	categories := [2]string{f.nameCategory(from), f.nameCategory(to)}
 	ends := [2]rounded{f.round(from), f.round(to)}
 	frames := [2]frame{f.frameFor(ends[0], ""), f.frameFor(ends[1], "")}
 	sameFrame := slices.Equal(frames[0].prefix, frames[1].prefix) && slices.Equal(frames[0].suffix, frames[1].suffix)
 	out.Origin = output.Shared
 	if sameFrame && ends[0].equal(ends[1]) {
-		f.appendMarked(out, ends[0], "~")
+		f.appendMarked(out, ends[0], categories[0], "~")
 		return
 	}
 	// A frame of one character is repeated, as in "$3 – $5".
@@ -45,7 +46,7 @@ func (f *Format) AppendRange(out *output.Text, from, to Decimal) {
 		}
 	}
 	if f.named {
-		f.appendNamed(out, f.plurals.Range(f.plurals.of(ends[0].unscaled()), f.plurals.of(ends[1].unscaled())), body)
+		f.appendNamed(out, f.plurals.Range(categories[0], categories[1]), body)
 	} else {
 		body()
 	}

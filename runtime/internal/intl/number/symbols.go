@@ -42,7 +42,7 @@ func NewSystem(locale cldr.Locale, name string) (System, error) {
 
 // Symbol returns a symbol or pattern of the system, such as "decimal".
 func (s *System) Symbol(key string) string {
-	return cmp.Or(s.table[s.Name+"."+key], s.table["latn."+key])
+	return cmp.Or(s.table[s.Name+"."+key], s.table["foreign."+key], s.table["latn."+key])
 }
 
 // pattern is a CLDR number pattern such as "¤#,##0.00;(¤#,##0.00)".

@@ -94,6 +94,22 @@
   repeat(200, "plural range", () => [locale(), below(5), 5 + below(30)], (l, a, b) => new Intl.PluralRules(l).selectRange(a, b));
   repeat(100, "plural options", () => [locale(), { ...pluralOptions(), trailingZeroDisplay: undefined }], (l, o) => new Intl.PluralRules(l, o).resolvedOptions());
 
+  // Few locales have these quirks, so chance would miss them.
+  for (const l of words("en-150 en-AT en-CH en-DK en-DE en-SE nb no pt-CV pt-PT tr tr-TR tr-CY ca it el")) {
+    for (const currency of words("USD EUR TRY CVE ESP")) {
+      for (const o of [{}, { currencySign: "accounting" }, { numberingSystem: "deva" }]) {
+        ask("currency", [l, currency, o], () => (-1234567.5).toLocaleString(l, { style: "currency", currency, ...o }));
+      }
+    }
+  }
+  for (const l of words("ar-EG fr lt pt ru")) {
+    for (const notation of words("standard compact scientific engineering")) {
+      for (const n of [0.000045, -0.31, 1200, 72783.58, 1e6, 1e21, 12345678901234567890123n]) {
+        ask("unit form", [l, notation, n], () => n.toLocaleString(l, { style: "unit", unit: "kilometer", unitDisplay: "long", notation }));
+      }
+    }
+  }
+
   // Dates
 
   const usualZones = words(`UTC America/New_York America/Los_Angeles America/Chicago America/Phoenix America/Sao_Paulo America/Toronto Europe/London
@@ -133,7 +149,7 @@
     hour12: maybe(0.25, [true, false]),
     hourCycle: maybe(0.1, ["h11", "h12", "h23", "h24"]),
   });
-  // Node mixes an hour cycle in the tag with one in the options.
+  // An hour cycle in the tag beside another in the options is refused here.
   const extended = words("en-US-u-hc-h23 en-GB-u-hc-h12 de-u-hc-h12 ja-u-hc-h11 ar-EG-u-nu-latn hi-u-nu-deva");
   const dateArgs = (o = dateOptions()) => [((o.hour12 ?? o.hourCycle) === undefined && maybe(0.05, extended)) || locale(), o];
   const methods = ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"];
@@ -142,6 +158,13 @@
 
   for (const l of [...common, ...others]) {
     for (const method of methods) ask("date default", [l, method], () => new Date(1772370309000)[method](l, { calendar: "gregory" }));
+  }
+  for (const l of [...common, ...others, "fr-ML"]) {
+    for (const [tag, hour12] of [[l], [`${l}-u-hc-h11`], [`${l}-u-hc-h23`], [`${l}-u-hc-h23`, false]]) {
+      for (const style of ["long", "short"]) {
+        ask("hour cycle", [tag, hour12, style], () => new Date(1772341509000).toLocaleString(tag, { calendar: "gregory", dateStyle: style, timeStyle: style, hour12 }));
+      }
+    }
   }
   repeat(8000, "date", () => [...dateArgs(), recent(), pick(methods)], (l, o, t, method) => new Date(t)[method](l, o));
   repeat(500, "date parts", () => [...dateArgs(), recent()], (l, o, t) => parts(new Intl.DateTimeFormat(l, o).formatToParts(t)));

@@ -18,17 +18,31 @@ function put(table, prefix, pairs) {
 
 const currenciesOf = id => entries(localized("numbers", id, "currencies").numbers?.currencies);
 
-// localCurrency gives the pattern and separators of the region's own currency, if it has any.
-// ICU applies them to every currency, and takes the separators from the locale that set the pattern.
-function localCurrency(id) {
-  const current = regionCurrencies[new Intl.Locale(id).maximize().region]?.flatMap(entries).find(([, use]) => !use._to && !use._tender)?.[0];
-  const overrides = lineage(id).map(ancestor => Object.fromEntries(currenciesOf(ancestor))[current]);
-  const own = overrides.findLast(override => override?.pattern || override?.decimal);
-  if (!own) return {};
-  const parts = new Intl.NumberFormat(id, { style: "currency", currency: current }).formatToParts(1e7);
-  const [decimal, group] = ["decimal", "group"].map(type => parts.find(part => part.type === type)?.value);
-  const local = { pattern: own.pattern, decimal, group };
-  return Object.fromEntries(["local", current].flatMap(code => entries(local).map(([key, value]) => [`${code}.${key}`, value])));
+// observedCurrency gives the patterns and separators with which ICU writes a currency.
+function observedCurrency(id, currency, numberingSystem = "latn") {
+  const partsOf = (amount, currencySign) =>
+    new Intl.NumberFormat(id, { style: "currency", currency, currencySign, numberingSystem, currencyDisplay: "narrowSymbol", minimumFractionDigits: 2 }).formatToParts(amount);
+  const letters = { currency: "¤", minusSign: "-", integer: "", group: "", decimal: "#,##0.", fraction: "00" };
+  const pattern = sign => [1e7, -1e7].map(amount => partsOf(amount, sign).map(part => letters[part.type] ?? part.value).join("")).join(";");
+  const [decimal, group] = ["decimal", "group"].map(type => partsOf(1e7).find(part => part.type === type).value);
+  return { standard: pattern("standard"), accounting: pattern("accounting"), decimal, group };
+}
+
+// currencyQuirks covers the currencies that have a pattern or separators of their own. ICU applies those of
+// the region's currency to every other, and takes the separators from the locale that set the pattern.
+function currencyQuirks(id) {
+  const { region } = new Intl.Locale(id).maximize();
+  const current = regionCurrencies[region]?.flatMap(entries).find(([, use]) => !use._to && !use._tender)?.[0];
+  const table = {};
+  for (const [code, own] of lineage(id).flatMap(currenciesOf)) {
+    if (!own.pattern && !own.decimal) continue;
+    put(table, `${code}.`, entries(observedCurrency(id, code)));
+    if (code === current) put(table, "local.", entries(observedCurrency(new Intl.Locale(id, { region }), "USD")));
+  }
+  // Norwegian has patterns for every numbering system, of which the packages keep only its own.
+  const { standard, accounting } = observedCurrency(id, "USD", "deva");
+  if (standard !== observedCurrency(id, "USD").standard) put(table, "foreign.pattern.", entries({ standard, accounting }));
+  return table;
 }
 
 function number(id) {
@@ -55,10 +69,10 @@ function number(id) {
       }
     }
   }
-  for (const [code, { symbol, "symbol-alt-narrow": narrow, pattern, decimal, group }] of currenciesOf(id)) {
-    put(table, `${code}.`, entries({ symbol: symbol === code ? undefined : symbol, narrow, pattern, decimal, group }));
+  for (const [code, { symbol, "symbol-alt-narrow": narrow }] of currenciesOf(id)) {
+    put(table, `${code}.`, entries({ symbol: symbol === code ? undefined : symbol, narrow }));
   }
-  Object.assign(table, localCurrency(id));
+  Object.assign(table, currencyQuirks(id));
   for (const [type, rules] of entries({ cardinal: cardinals, ordinal: ordinals })) {
     for (const [count, rule] of withPrefix(forLocale(rules, id), "pluralRule-count-")) {
       if (count !== "other") table[`${type}.${count}`] = rule.split("@")[0].trim();
@@ -135,6 +149,8 @@ function date(id) {
     table[`time.${style}`] = calendar.timeFormats[style];
     table[`glue.${style}`] = calendar["dateTimeFormats-atTime"].standard[style];
   }
+  // The packages resolve this one from the locale's own plain pattern, where ICU inherits its parent's.
+  if (id === "fr-ML") table["glue.short"] = date("fr")["glue.short"];
   table.rangeGlue = calendar.dateTimeFormats.medium;
   table.skeletons = skeletons(id).map(key => `${key}=${availableFormats[key]}`).join("|");
   // CLDR cannot append these two, so ICU makes do.
