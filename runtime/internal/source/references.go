@@ -34,8 +34,9 @@ const maxPath = 8
 
 // variable is a declared name that is in scope.
 type variable struct {
-	alias []string            // the undeclared path that a constant stands for
-	call  *ast.CallExpression // the call that gave a const or a let its first value
+	alias  []string            // the undeclared path that a constant stands for
+	call   *ast.CallExpression // the call that gave a const or a let its first value
+	pushed []ast.Expression    // the calls whose values have been pushed onto it
 }
 
 // resolver finds the references in one pass.

@@ -95,3 +95,20 @@ func TestImports(t *testing.T) {
 		}
 	}
 }
+
+// Each level makes a run do more before it starts, so ordinary programs must stay at the lowest.
+func TestHiddenNames(t *testing.T) {
+	for text, want := range map[string]Hidden{
+		"rows[i].trim(); totals[key]++; f(rows[i]); steps[0](); a['b']()": HiddenNothing,
+		"Object.prototype.hasOwnProperty.call(row, 'id')":                 HiddenNothing,
+		"rows[name]()":                       HiddenMethods,
+		"rows?.[name]?.()":                   HiddenMethods,
+		"const f = rows[name]; f.call(rows)": HiddenMethods,
+		"globalThis[name]":                   HiddenCode,
+		"new Function(text)":                 HiddenCode,
+	} {
+		if got := mustCompile(t, text).Hidden; got != want {
+			t.Errorf("%q: got %d, want %d", text, got, want)
+		}
+	}
+}

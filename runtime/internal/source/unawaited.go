@@ -1,8 +1,6 @@
 package source
 
 import (
-	"unicode"
-
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
 	"github.com/dop251/goja/unistring"
@@ -76,6 +74,16 @@ func (r *resolver) noteBuiltin(call *ast.CallExpression) {
 	switch method {
 	case "flat", "includes", "indexOf", "filter", "find", "findIndex", "some", "every":
 		r.noteNeed(object, need{method, true}) // the list may be a map of promises
+		if list := r.lookup(nameOf(object)); list != nil {
+			for _, item := range list.pushed {
+				r.noteNeed(item, need{mayBeMeant: true})
+			}
+			list.pushed = nil
+		}
+	case "push":
+		if list := r.lookup(nameOf(object)); list != nil && len(args) == 1 && isCall(args[0]) {
+			list.pushed = append(list.pushed, args[0])
+		}
 	}
 	if len(args) == 0 {
 		return
@@ -119,7 +127,7 @@ func (r *resolver) noteMethod(key, value ast.Expression) {
 
 // meetNeeds marks the references that are used as results, and has the other promises tested.
 func (r *resolver) meetNeeds() {
-	p := promises{resolver: r, references: map[*ast.CallExpression]*Reference{}}
+	p := promises{resolver: r, references: map[*ast.CallExpression]*Reference{}, judged: map[ast.Node]frequency{}}
 	for i, call := range r.calls {
 		if call != nil {
 			p.references[call] = &r.program.References[i]
@@ -133,12 +141,12 @@ func (r *resolver) meetNeeds() {
 			r.callbacks[call] = n
 		case reference != nil && reference.Path[0] != "Promise":
 			reference.Condition = r.program.Async && !p.meant(call, n)
-		case p.givenBy(call, 0) && !p.meant(call, n):
+		case p.givenBy(call) == always && !p.meant(call, n):
 			values = append(values, call)
 		}
 	}
 	for call, n := range r.callbacks {
-		if r.functions["."+n.method] == nil && p.comeFrom(call.ArgumentList[0], 0) && !p.meant(call, n) {
+		if r.functions["."+n.method] == nil && p.comeFrom(call.ArgumentList[0]) != never && !p.meant(call, n) {
 			callbacks = append(callbacks, call)
 		}
 	}
@@ -150,80 +158,4 @@ func (r *resolver) meetNeeds() {
 		original := *call
 		*call = *callOf(unawaited.ValueGlobal, call.LeftParenthesis, &original)
 	}
-}
-
-// promises tells which calls give a promise, if they ever do, every time. Functions go by name alone,
-// since the test at run time has the last word.
-type promises struct {
-	*resolver
-	references map[*ast.CallExpression]*Reference
-	flow       *flow
-}
-
-// maxWrappers is how many functions are followed that only hand on another's result.
-const maxWrappers = 4
-
-func (p *promises) givenBy(value ast.Node, depth int) bool {
-	call, ok := value.(*ast.CallExpression)
-	if !ok {
-		return false
-	}
-	if reference := p.references[call]; reference != nil {
-		// The standard namespaces start with a capital, which tools seldom do.
-		root := reference.Path[0]
-		return root == "Promise" || p.program.Async && unicode.IsLower(rune(root[0]))
-	}
-	_, method, _ := Member(call.Callee)
-	return isPromiseMethod(method) || p.comeFrom(call.Callee, depth)
-}
-
-// comeFrom is givenBy for the calls of a function.
-func (p *promises) comeFrom(function ast.Node, depth int) bool {
-	if depth == maxWrappers {
-		return false
-	}
-	var body ast.Node
-	switch f := function.(type) {
-	case *ast.Identifier:
-		return p.comeFrom(p.functions[nameOf(f)], depth)
-	case *ast.DotExpression:
-		if server, _, _ := Member(f.Left); nameOf(server) == "tools" || nameOf(f.Left) == "tools" {
-			return p.program.Async
-		}
-		return p.comeFrom(p.functions["."+f.Identifier.Name.String()], depth)
-	case *ast.ArrowFunctionLiteral:
-		if body = f.Body; f.Async {
-			return true
-		}
-	case *ast.FunctionLiteral:
-		if body = f.Body; f.Async {
-			return true
-		}
-	}
-	return p.givenBy(onlyResult(body), depth+1)
-}
-
-// onlyResult returns the expression that a function's body gives, if it has no other statement.
-func onlyResult(body ast.Node) ast.Expression {
-	switch b := body.(type) {
-	case *ast.ExpressionBody:
-		return b.Expression
-	case *ast.BlockStatement:
-		if len(b.List) == 1 {
-			if result, ok := b.List[0].(*ast.ReturnStatement); ok {
-				return result.Argument
-			}
-		}
-	}
-	return nil
-}
-
-func (p *promises) meant(call *ast.CallExpression, n need) bool {
-	if !n.mayBeMeant {
-		return false
-	}
-	if p.flow == nil {
-		p.flow = traceFlow(p.program.Tree)
-	}
-	return p.flow.isWaitedFor(call)
 }
