@@ -62,7 +62,6 @@ func (c *Codec) stringify(call goja.FunctionCall) goja.Value {
 	} else if list, ok := call.Argument(1).(*goja.Object); ok && isArray(list) {
 		e.only = keyList(list)
 	}
-	e.direct = e.direct && e.replacer == nil && e.only == nil
 	if !e.member(holder, "", -1, call.Argument(0)) {
 		return goja.Undefined()
 	}

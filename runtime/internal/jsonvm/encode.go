@@ -42,8 +42,8 @@ type encoder struct {
 	replacer realm.Native
 	only     []string // the keys to write, or nil for all
 
-	// direct says that nothing above asks to see each value, so that light ones need no boxing.
-	direct bool
+	// direct is isDirect's answer, once that is known.
+	direct, knowsDirect bool
 
 	pending []*goja.Promise
 }
@@ -53,8 +53,16 @@ func (c *Codec) encoder(mode mode) *encoder {
 	if c.spare = nil; e == nil { // A toJSON may start another encoding.
 		e = new(encoder)
 	}
-	*e = encoder{Codec: c, mode: mode, out: e.out[:0], open: e.open[:0], direct: c.arrays.Get("toJSON") == nil}
+	*e = encoder{Codec: c, mode: mode, out: e.out[:0], open: e.open[:0]}
 	return e
+}
+
+// isDirect reports whether nothing asks to see each value, so that light ones need no boxing.
+func (e *encoder) isDirect() bool {
+	if !e.knowsDirect {
+		e.direct, e.knowsDirect = e.replacer == nil && e.only == nil && e.arrays.Get("toJSON") == nil, true
+	}
+	return e.direct
 }
 
 func (e *encoder) release() {
@@ -128,7 +136,7 @@ func (e *encoder) object(object *goja.Object, key string) bool {
 		return false
 	}
 
-	if r := e.recordOf(object); r != nil && r.large == nil && e.direct {
+	if r := e.recordOf(object); r != nil && r.large == nil && e.isDirect() {
 		e.record(r, key)
 		return true
 	}

@@ -9,9 +9,9 @@ func (e *encoder) light(v Value, key string, index int64) bool {
 		e.out = appendText(e.out, text)
 	} else if n, ok := v.Number(); ok {
 		e.number(n)
-	} else if r := v.Record(); r != nil && e.direct && r.object == nil && r.large == nil && !(*dynamic)(r).Has("toJSON") {
+	} else if r := v.Record(); r != nil && e.isDirect() && r.object == nil && r.large == nil && !(*dynamic)(r).Has("toJSON") {
 		e.record(r, key)
-	} else if l := v.List(); l != nil && e.direct && l.array == nil {
+	} else if l := v.List(); l != nil && e.isDirect() && l.array == nil {
 		e.list(l, key)
 	} else {
 		return e.member(nil, key, index, orUndefined(e.Box(v)))

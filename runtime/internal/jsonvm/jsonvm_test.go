@@ -72,6 +72,10 @@ var uses = []string{
 	`JSON.stringify(JSON.parse(text), ["a", 7, "a", "id"], "--")`,
 	`JSON.stringify(JSON.parse(text), (k, v) => k === "a" ? undefined : typeof v === "number" ? [k] : v)`,
 	`JSON.stringify(JSON.parse(text, function (k, v) { return k === "b" ? undefined : typeof v === "string" ? k + v.length : v }))`,
+	`JSON.stringify([JSON.parse(text)].map(v => { for (const k in v) v[k]; return v }), null, 1)`,
+	`const all = JSON.parse("[" + text + "]"); Array.prototype.toJSON = function () { return {length: this.length, first: this[0]} }; try { JSON.stringify(all) } finally { delete Array.prototype.toJSON }`,
+	`const grow = v => { if (typeof v !== "object" || !v || Array.isArray(v)) return; Object.values(v).forEach(grow); for (let i = 0; i < 50; i++) { v["n" + i] = i; if (i % 9 == 0) delete v["n" + (i - 1)] } };
+		const root = JSON.parse(text); grow(root); JSON.stringify(root)`,
 	`const walk = v => typeof v !== "object" || !v ? [typeof v, Object.is(v, -0), String(v)] : Object.entries({...v}).map(([k, x]) => [k, k in v, walk(x)]);
 		String(walk(JSON.parse(text)))`,
 	`const edit = v => { if (typeof v !== "object" || !v) return; for (const k in v) k === "a" ? delete v[k] : k === "id" ? v[k] = 1 : edit(v[k]); if ("b" in v) v[3] = v.z = 2; };

@@ -46,8 +46,8 @@ type instruction struct {
 // charTest is a charset made quick to ask.
 type charTest struct {
 	ascii [utf8.RuneSelf]bool
-	// allBeyond saves the search in a set such as [^"], which has all that is not ASCII.
-	allBeyond bool
+	// allFrom saves the search in a set such as [^"] or the dot, which has every character from there on.
+	allFrom rune
 	// wide is set if a member can take several units.
 	wide    bool
 	chars   charset
@@ -58,8 +58,13 @@ func (t *charTest) has(c rune) bool {
 	if uint32(c) < utf8.RuneSelf {
 		return t.ascii[c]
 	}
-	return t.allBeyond || t.chars.has(c)
+	return t.hasBeyond(c)
 }
+
+// hasBeyond stands apart so that the compiler puts has into the matcher's loops.
+//
+//go:noinline
+func (t *charTest) hasBeyond(c rune) bool { return c >= t.allFrom || t.chars.has(c) }
 
 func (t *charTest) holds(c rune, _ int) bool { return t.has(c) }
 
@@ -113,7 +118,9 @@ func (c *compiler) test(chars charset) *charTest {
 		}
 		t.ascii[char] = true
 	}
-	t.allBeyond = chars.complement().isASCII()
+	if t.allFrom = charLimit; chars.has(charLimit - 1) {
+		t.allFrom = chars[len(chars)-2]
+	}
 	t.wide = !chars.isASCII() && (c.isUTF8 || c.isUnicode && len(chars.intersect(wideChars)) > 0)
 	if isSingle {
 		c.tests[chars[0]] = t

@@ -1,5 +1,7 @@
 package pattern
 
+import "unicode/utf8"
+
 // unset is in a register that holds no position. A counter starts from it too.
 const unset = -1
 
@@ -41,6 +43,10 @@ func run[U unit](m *Matcher, text []U, pc, pos int) int {
 		ok := true
 		switch in.op {
 		case opChar:
+			// Words in a pattern are rows of these.
+			for pos < len(text) && text[pos] < utf8.RuneSelf && code[pc].op == opChar && in.set.ascii[text[pos]] {
+				in, pc, pos = &code[pc], pc+1, pos+1
+			}
 			if ok = pos < len(text); ok {
 				c, size := rune(text[pos]), 1
 				if in.set.wide {
