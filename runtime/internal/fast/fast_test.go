@@ -202,6 +202,19 @@ func TestLoopsWithEffectsGiveWhatGojaGives(t *testing.T) {
 	}
 }
 
+func TestJoinsGiveWhatGojaGives(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(*seed, 14))}
+	for range *programs / 3 {
+		test := g.oneOf("x.s === r.s", "r.n === x.o.k", "x.u === r.u && x.n > 0", "x.mixed === r.mixed", "x.s === wide", "x.list.length === r.n", "x.n === r.n && ++count", "x.f === x.n", "x.n === i")
+		search := g.oneOf("others.find(x => %s)?.f", "others.findIndex(x => %s)", "others.filter(x => %s).map(x => x.n)", "others.some(x => %s)", "[keys.indexOf(r.u), keys.includes(r.mixed), keys.indexOf(r.n), '%.0s']")
+		change := g.oneOf("", "", "others.push(r); keys.push(r.n)", "others[i % 5] = r; keys[i % 5] = r.u", "others[i % 7].s = wide; others[i % 3].o.k++", "delete others[i % 9].n", "others[2].list.push(1)", "if (i === 20) others.push(null)")
+		agree(t, replaced, `const rows = JSON.parse(text).concat(JSON.parse(more), JSON.parse(text)), others = JSON.parse(more).concat(JSON.parse(text)), wide = "é".toUpperCase(), out = [];
+			const keys = others.flatMap(function (x) { return [x.u, x.mixed, NaN] }); let count = 0;
+			try { rows.forEach((r, i) => { out.push(`+fmt.Sprintf(search, test)+`); if (i % 6 === 5) { `+change+` } }) } catch (e) { out.push(e.name) }
+			return [out, count]`, map[string]any{"text": g.rows(), "more": g.rows()})
+	}
+}
+
 // Each of these has a callback that looks as if it only computes, or a method that looks like a standard one.
 func TestLookalikesKeepTheirMeaning(t *testing.T) {
 	const rows = `const rows = Array.from({length: 20}, (_, n) => ({n, s: "ab"})); rows[15] = {n: 15n, s: null}; let calls = 0; `

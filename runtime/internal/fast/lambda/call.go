@@ -44,6 +44,7 @@ func (c *compiler) call(n *ast.CallExpression) expression {
 		return c.functionCall(root, member, c.arguments(n.ArgumentList))
 	}
 	if name, ok := n.Callee.(*ast.Identifier); ok {
+		c.effects++
 		helper, arguments := c.helper(name), c.arguments(n.ArgumentList)
 		return func(f *frame) value {
 			values := arguments.evaluate(f)
@@ -63,8 +64,10 @@ func (c *compiler) call(n *ast.CallExpression) expression {
 	receiver := c.expression(dot.Left)
 	switch method, isLoop := methodNamed(name); {
 	case name == "push":
+		c.effects++
 		return c.push(n, receiver)
 	case name == "set" || name == "add":
+		c.effects++
 		return c.insertion(n, receiver, name)
 	case isLoop && name != "sort":
 		return c.innerMethod(method, name, receiver, n.ArgumentList)

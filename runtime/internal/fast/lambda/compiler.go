@@ -20,6 +20,8 @@ type compiler struct {
 	helpers  map[*declaration]*function
 	// final holds the effects that never need undoing.
 	final map[ast.Expression]bool
+	// effects counts the expressions that may have one.
+	effects int
 	// unsupported says that the tree holds something that is left to goja.
 	unsupported bool
 	activation

@@ -14,6 +14,7 @@ import (
 // update compiles a change to a variable or a member. change is given the old value, or an absent one if it does not
 // read that. It returns the new value, which is absent for no change, and the expression's.
 func (c *compiler) update(whole, target ast.Expression, reads bool, change func(f *frame, old value) (to, result value)) expression {
+	c.effects++
 	if name, ok := target.(*ast.Identifier); ok {
 		found := c.lookUp(name.Name)
 		if found.constant {
@@ -126,6 +127,9 @@ func (f *frame) setElement(holder, key, to value, final bool) {
 		if before.IsAbsent() && at != list.Len() {
 			giveUp()
 		}
+		if !before.IsAbsent() {
+			f.forgetList(holder)
+		}
 		if f.remember(undo{target: holder, index: at, before: before}); !list.Set(f.Codec, at, to) {
 			giveUp()
 		}
@@ -135,6 +139,7 @@ func (f *frame) setElement(holder, key, to value, final bool) {
 	if name == "__proto__" || record == nil && (object == nil || !f.isPlain(object)) {
 		giveUp()
 	}
+	f.forgetKey(name)
 	if c := f.cell(object, f.Text(name)); c != nil {
 		f.change(c, to, final)
 		return
@@ -177,6 +182,7 @@ func (f *frame) takeBack(u undo) {
 }
 
 func (c *compiler) deletion(n *ast.UnaryExpression) expression {
+	c.effects++
 	holder, name := c.place(n.Operand)
 	final := c.final[n]
 	return func(f *frame) value {
@@ -193,6 +199,7 @@ func (c *compiler) deletion(n *ast.UnaryExpression) expression {
 				}
 			}})
 		}
+		f.forgetKey(key)
 		record.Remove(key)
 		return jsonvm.Boolean(true)
 	}

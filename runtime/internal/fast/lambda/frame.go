@@ -40,6 +40,7 @@ type frame struct {
 	top     int
 	members []jsonvm.Member // a stack of the objects being built
 	bytes   []byte          // a stack of the strings being built
+	lookups []*lookup
 	tables  []*table
 	undos   []undo // what takes back the effects of the current item
 

@@ -66,6 +66,7 @@ func (c *compiler) callback(node ast.Expression, last bool) *function {
 		fn.parameters = []parameter{{slot: slot}}
 		fn.body = c.functionCall(name, "", arguments{each: []expression{func(f *frame) value { return f.locals[slot] }}})
 	case isName:
+		c.effects++
 		return c.helper(name)
 	default:
 		c.function(fn, node, last)

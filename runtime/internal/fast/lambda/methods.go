@@ -14,14 +14,15 @@ type listMethod func(f *frame, this value, arguments []value) value
 func listMethodNamed(name string) listMethod {
 	switch name {
 	case "includes":
+		x := new(lookup)
 		return func(f *frame, this value, arguments []value) value {
-			if at, ok := f.indexOf(this, arguments).Number(); ok {
+			if at, ok := x.indexOf(f, this, arguments).Number(); ok {
 				return jsonvm.Boolean(at >= 0)
 			}
 			return value{}
 		}
 	case "indexOf":
-		return (*frame).indexOf
+		return new(lookup).indexOf
 	case "join":
 		return (*frame).join
 	case "at":
@@ -32,11 +33,19 @@ func listMethodNamed(name string) listMethod {
 	return nil
 }
 
-func (f *frame) indexOf(this value, arguments []value) value {
+func (x *lookup) indexOf(f *frame, this value, arguments []value) value {
 	var view jsonvm.List
 	list := f.list(this, &view)
+	if len(arguments) != 1 {
+		return value{}
+	}
+	if places, ok := x.places(f, this, list, func() value { return arguments[0] }); ok && len(places) > 0 {
+		return integer(places[0])
+	} else if ok {
+		return integer(-1)
+	}
 	// goja is quicker through its own arrays, and knows how the two methods differ about NaN.
-	if len(arguments) != 1 || list.Array() != nil || isObject(arguments[0]) || !f.StrictlyEqual(arguments[0], arguments[0]) {
+	if list.Array() != nil || isObject(arguments[0]) || !f.StrictlyEqual(arguments[0], arguments[0]) {
 		return value{}
 	}
 	for i := range list.Len() {

@@ -67,6 +67,17 @@ func (p *pass) run(f *frame, list *jsonvm.List, callback *function, commits bool
 	}
 }
 
+// runAt does the items at some places, and passes over the rest.
+func (p *pass) runAt(f *frame, list *jsonvm.List, callback *function, places []int) {
+	for _, at := range places {
+		if p.total.IsAbsent() {
+			p.next, p.length = at, at+1
+			p.run(f, list, callback, false)
+		}
+	}
+	p.next = p.length
+}
+
 // take goes on to the next item, given what the callback made of this one. It never gives up.
 func (p *pass) take(f *frame, stored, result value) {
 	at := p.next
@@ -145,7 +156,13 @@ func (c *compiler) innerMethod(m method, name string, receiver expression, nodes
 	if len(nodes) == 0 || len(nodes) > 2 || len(nodes) == 2 && m != reduce {
 		return c.refuse()
 	}
+	effects := c.effects
 	callback, initial := c.callback(nodes[0], false), constant(value{})
+	var byKey *lookup
+	var wanted expression
+	if c.effects == effects && (m == filter || m == find || m == findIndex || m == some) {
+		byKey, wanted = c.keyTest(nodes[0])
+	}
 	if len(nodes) == 2 {
 		initial = c.expression(nodes[1])
 	}
@@ -166,6 +183,11 @@ func (c *compiler) innerMethod(m method, name string, receiver expression, nodes
 		p := pass{method: m, this: this, total: initial(f)}
 		if p.length = list.Len(); m == mapping {
 			p.out = make([]value, 0, p.length)
+		}
+		if byKey != nil {
+			if places, ok := byKey.places(f, this, list, func() value { return wanted(f) }); ok {
+				p.runAt(f, list, callback, places)
+			}
 		}
 		p.run(f, list, callback, false)
 		result := p.result()

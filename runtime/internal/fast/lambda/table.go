@@ -1,9 +1,6 @@
 package lambda
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"github.com/dop251/goja"
 
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
@@ -86,8 +83,7 @@ func (f *frame) noteWrite(object *goja.Object, key, to value, store func() func(
 	if t == nil || len(t.cells) >= cellsOnTrust+t.hits {
 		return
 	}
-	// Other strings become this character too: half a surrogate pair, and a byte that is not UTF-8.
-	if s, ok := key.Text(); ok && !strings.ContainsRune(s, utf8.RuneError) {
+	if s, ok := exactText(key); ok && key.Other() == nil {
 		t.texts[s] = t.add(key, to)
 	} else if n, ok := key.Number(); ok && key == jsonvm.Number(float64(int32(n))) {
 		t.numbers[n] = t.add(key, to)

@@ -109,6 +109,15 @@ func (f *frame) keyOf(v value) string {
 	return key
 }
 
+// exactText returns a string that no other string has the UTF-8 of. Half a surrogate pair, and a byte that is
+// not UTF-8, both become U+FFFD.
+func exactText(v value) (s string, ok bool) {
+	if s, ok = v.Text(); !ok && v.IsString() {
+		s, ok = v.Other().String(), true
+	}
+	return s, ok && !strings.ContainsRune(s, utf8.RuneError)
+}
+
 // concatenate is + where one side is a string.
 func (f *frame) concatenate(a, b value) value {
 	// goja joins long strings without a copy, so that adding to one in a loop takes linear time.
