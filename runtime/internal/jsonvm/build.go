@@ -1,6 +1,10 @@
 package jsonvm
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/codemode/codemode/runtime/internal/realm"
+)
 
 // shape is the keys of records that are not views of a text. Records share it, so it never changes.
 type shape struct {
@@ -34,10 +38,11 @@ type Builder struct{ last *shape }
 // Build returns a plain object. Of members with one key, the first gives the place and the last the value.
 func (b *Builder) Build(c *Codec, members []Member) Value {
 	if c.ordinary {
-		object := c.realm.NewObject()
+		object := c.realm.CreateObject(nil)
 		for _, each := range members {
 			define(object, each.Key, c.Box(each.Value))
 		}
+		realm.Must(object.SetPrototype(c.objects))
 		return Value{ref: object}
 	}
 	r := &Record{document: &c.blank}

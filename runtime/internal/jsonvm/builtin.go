@@ -26,9 +26,7 @@ func (c *Codec) parse(call goja.FunctionCall) goja.Value {
 		}
 	}
 	if reviver != nil {
-		holder := c.realm.NewObject()
-		define(holder, "", value)
-		return (&revival{Codec: c, reviver: reviver}).revive(holder, "", origin{source, 0}, 0)
+		return (&revival{Codec: c, reviver: reviver}).revive(c.holderOf(value), "", origin{source, 0}, 0)
 	}
 	return value
 }
@@ -50,6 +48,11 @@ func (c *Codec) isParsed(value goja.Value) bool {
 	return prototype == nil || prototype.Prototype() == nil && !slices.Contains(object.GetOwnPropertyNames(), "toString")
 }
 
+// holderOf is the object in which a reviver or a replacer finds the whole value.
+func (c *Codec) holderOf(value goja.Value) *goja.Object {
+	return c.Box(new(Builder).Build(c, []Member{{"", Held(value)}})).(*goja.Object)
+}
+
 // stringify is JSON.stringify.
 func (c *Codec) stringify(call goja.FunctionCall) goja.Value {
 	e := c.encoder(standard)
@@ -57,8 +60,7 @@ func (c *Codec) stringify(call goja.FunctionCall) goja.Value {
 	e.indent = indentOf(call.Argument(2))
 	var holder *goja.Object
 	if e.replacer = realm.Callable(call.Argument(1)); e.replacer != nil {
-		holder = c.realm.NewObject()
-		define(holder, "", call.Argument(0))
+		holder = c.holderOf(call.Argument(0))
 	} else if list, ok := call.Argument(1).(*goja.Object); ok && isArray(list) {
 		e.only = keyList(list)
 	}

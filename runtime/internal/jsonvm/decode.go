@@ -47,8 +47,8 @@ type Codec struct {
 	asking bool
 	told   *Record
 
-	yes, no goja.Value
-	arrays  *goja.Object // Array.prototype
+	yes, no         goja.Value
+	arrays, objects *goja.Object // the prototypes
 	// drained holds what iterators gave, since a run's value may be encoded twice.
 	drained   map[*goja.Object][]goja.Value
 	missedIn  *Record
@@ -58,7 +58,7 @@ type Codec struct {
 // New returns the codec of a realm whose program has not started, and makes it the realm's JSON.
 func New(r *realm.Realm) *Codec {
 	c := &Codec{realm: r, yes: r.ToValue(true), no: r.ToValue(false), arrays: r.NewArray().Prototype()}
-	c.blank.codec = c
+	c.blank.codec, c.objects = c, c.arrays.Prototype()
 	for _, word := range beyondRecords {
 		r.WhenSpelled(word, func() { c.ordinary = true })
 	}
@@ -206,10 +206,11 @@ func (d *document) array(at int) Value {
 // object decodes an object whole, into an ordinary one.
 func (d *document) object(at int) *goja.Object {
 	c := d.codec
-	object := c.realm.NewObject()
+	object := c.realm.CreateObject(nil)
 	for member, end := at+1, at+d.tape[at].span(); member < end; member += d.tape[member].span() {
 		define(object, d.anyKey(member), c.Box(d.part(member)))
 	}
+	realm.Must(object.SetPrototype(c.objects))
 	return object
 }
 
@@ -224,7 +225,6 @@ func (d *document) anyKey(member int) string {
 	return key.Other().String()
 }
 
-// define adds a plain property, even one named __proto__.
-func define(object *goja.Object, key string, value goja.Value) {
-	realm.Must(object.DefineDataProperty(key, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
-}
+// define adds a property to an object that has no prototype yet, so that none is in the way, not even __proto__.
+// DefineDataProperty would leave garbage for each.
+func define(object *goja.Object, key string, value goja.Value) { realm.Must(object.Set(key, value)) }

@@ -22,8 +22,6 @@ import (
 const (
 	helloTimeout = 30 * time.Second
 	maxStderr    = 4 << 10
-	// headroom is address space beyond a run's memory: thread stacks, and Go's heap grows in large steps.
-	headroom = 64 << 20
 )
 
 // ErrOutOfMemory is the cause of a worker's death at its memory limit.
@@ -189,7 +187,7 @@ func (w *Worker) begin(ctx context.Context, limit int64, first wire.Frame) error
 	defer context.AfterFunc(ctx, w.Kill)()
 	if w.limit != limit && w.hold != nil {
 		w.limit = limit
-		if err := w.hold.LimitMemory(w.baseline + (limit+headroom)*memoryFactor); err != nil {
+		if err := w.hold.LimitMemory(w.baseline + (limit+wire.Headroom)*memoryFactor); err != nil {
 			return err
 		}
 	}

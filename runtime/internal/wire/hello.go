@@ -15,6 +15,8 @@ const (
 	MailboxesArg = "--mailboxes"
 	// ExitOutOfMemory is the exit status of a worker that passed its memory limit.
 	ExitOutOfMemory = 77
+	// Headroom is a worker's address space beyond its run's memory: thread stacks, and Go's heap grows in large steps.
+	Headroom = 64 << 20
 
 	// version changes with any change to the frames or the messages.
 	version  = 1

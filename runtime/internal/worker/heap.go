@@ -7,6 +7,8 @@ import (
 	"runtime/metrics"
 	"sync/atomic"
 	"time"
+
+	"github.com/codemode/codemode/runtime/internal/wire"
 )
 
 const (
@@ -14,6 +16,9 @@ const (
 	// what is live if that is more. Most runs so end before their first.
 	nurseryBytes  = 56 << 20
 	growthPercent = 35
+	// inputFactor is about what a result's objects take, over its JSON. Until the heap has
+	// that size, collecting would find little but them.
+	inputFactor = 11
 	// goMinimumHeap is the size below which Go does not collect, at 100 percent.
 	goMinimumHeap = 4 << 20
 	// tidyBytes is the garbage that is worth collecting between runs.
@@ -29,6 +34,8 @@ const (
 type heap struct {
 	limit   atomic.Int64
 	percent atomic.Int64
+	// input is the size of the run's largest answer in JSON.
+	input atomic.Int64
 }
 
 func newHeap() *heap {
@@ -46,8 +53,17 @@ func (h *heap) setLimit(limit int64) {
 
 // pace turns the allowed growth into the percentage that Go takes.
 func (h *heap) pace(live int64) {
-	if percent := max(100*nurseryBytes/max(live, goMinimumHeap), growthPercent); h.percent.Swap(percent) != percent {
+	growth := max(nurseryBytes, inputFactor*h.input.Load()-live)
+	if percent := max(100*growth/max(live, goMinimumHeap), growthPercent); h.percent.Swap(percent) != percent {
 		debug.SetGCPercent(int(percent))
+	}
+}
+
+// expect makes room for the objects of an answer.
+func (h *heap) expect(size int) {
+	if size := int64(size); size > max(h.input.Load(), nurseryBytes/inputFactor) {
+		h.input.Store(size)
+		h.check()
 	}
 }
 
@@ -77,14 +93,15 @@ func (h *heap) check() (used int64) {
 	return m[1] - m[2] - m[3]
 }
 
-// hasGrown reports whether so much is mapped that the next run could miss it:
+// hasGrown reports whether so much is mapped that the next run could not get half of its memory in one piece:
 // the system's limit also counts pages that Go has given back.
 func (h *heap) hasGrown() bool {
-	return read(mappedMetric)[0] > min(h.limit.Load()/2, 256<<20)
+	return read(mappedMetric)[0] > min(h.limit.Load()/2, 256<<20)+wire.Headroom
 }
 
 // tidy collects a run's garbage while the next run is likely to be on another worker.
 func (h *heap) tidy() {
+	h.input.Store(0)
 	if read(objectsMetric)[0] > tidyBytes {
 		runtime.GC()
 		h.check()

@@ -14,6 +14,7 @@ import (
 type link struct {
 	in       *wire.Reader
 	received uint32 // since the run's start
+	heap     *heap  // nil in the host's process
 
 	mu  sync.Mutex // the watchdog writes too
 	out *wire.Writer
@@ -59,6 +60,9 @@ func (l *link) read() wire.Frame {
 	l.activity.Add(1)
 	frame, err := l.in.Read()
 	l.orQuit(err)
+	if l.heap != nil {
+		l.heap.expect(len(frame.Args))
+	}
 	l.activity.Add(1)
 	select {
 	case l.woken <- struct{}{}:

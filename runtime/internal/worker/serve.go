@@ -23,6 +23,9 @@ func serve(in io.Reader, out io.Writer, own *process) {
 		toWorker, toHost = &own.mailboxes.ToWorker, &own.mailboxes.ToHost
 	}
 	link := &link{in: wire.NewReader(in, toWorker), out: wire.NewWriter(out, toHost), woken: make(chan struct{}, 1)}
+	if own != nil {
+		link.heap = own.heap
+	}
 	defer close(link.woken)
 	go link.watch(own)
 	for {
