@@ -37,8 +37,13 @@ func TestAnAwaitInALoopLetsAllElseGoOn(t *testing.T) {
 		`await tools.signal({n: Object.keys(await tools.echo()).length})`:       `[0,0]`,
 		`try { await tools.fail() } catch (e) { tools.signal({n: e.message}) }`: `["out of stock","out of stock"]`,
 	} {
-		wantValue(t, engine, "const heard = []; for (const n of [0, 1]) { "+before+"; const got = await tools.hear(); heard.push(got.n) } return heard", want)
+		body := "const heard = []; for (const n of [0, 1]) { " + before + "; const got = await tools.hear(); heard.push(got.n) } return heard"
+		wantValue(t, engine, body, want)
+		wantValue(t, engine, "async () => { "+body+" }", want)
 	}
+	// A function that has a caller under it must not hold that up.
+	wantValue(t, engine, `async function listen() { for (;;) return await tools.hear() }
+		await tools.echo(); const heard = listen(); tools.signal({n: 5}); return heard`, `{"n":5}`)
 	result, err := engine.Run(t.Context(), "for (const n of [0, 1]) {\n  const rows = await tools.echo({n});\n  if (n) await tools.fail({n});\n}")
 	wantFailure(t, result, err, runtime.KindTool, `at line 3: fail({"n":1}) failed: out of stock`)
 	result, err = engine.Run(t.Context(), "for (const n of [0, 1]) {\n  const reply = await tools.echo({rows: []});\n  reply.map(r => r);\n}")

@@ -77,7 +77,7 @@ func TestAWorkerIsKeptUntilItHasGrown(t *testing.T) {
 	if wantValue(t, engine, "return 1", "1"); !isWorker(pid) {
 		t.Fatal("a small run cost the worker")
 	}
-	wantValue(t, engine, "return new Uint8Array(3e8).length", "300000000")
+	wantValue(t, engine, "return new Uint8Array(34e7).length", "340000000")
 	eventually(t, "the worker is retired", func() bool { return !isWorker(pid) })
 }
 

@@ -15,13 +15,13 @@ import (
 // maxAwaits bounds the awaits that are rewritten, since each is looked for among its parent's children.
 const maxAwaits = 100
 
-// awaitedCall rewrites `await tools.x(…)`, in a loop of the program's own body, so that the tool can spare it the
+// awaitedCall rewrites `await tools.x(…)`, in a loop, so that the tool can spare it the
 // promise, which costs more than a small call:
 //
 //	(result = tools.x(…, mark)) === mark ? mark.value : await result
 func (rw *rewriter) awaitedCall(scope *lambda.Scope, parent ast.Node, n *ast.AwaitExpression) {
 	call, ok := n.Argument.(*ast.CallExpression)
-	if !ok || !scope.RepeatsAtTop() || !namesTool(scope, call.Callee) || rw.awaits == maxAwaits {
+	if !ok || !scope.Repeats() || !namesTool(scope, call.Callee) || rw.awaits == maxAwaits {
 		return
 	}
 	rw.awaits++
@@ -69,7 +69,7 @@ func (s *Shortcuts) newMark() any {
 	return s.mark
 }
 
-// IsAwaited reports whether the program's own body awaits a tool's call at once. It takes the mark off the arguments.
+// IsAwaited reports whether a loop awaits a tool's call at once. It takes the mark off the arguments.
 func (s *Shortcuts) IsAwaited(call *goja.FunctionCall) bool {
 	last := len(call.Arguments) - 1
 	if last < 0 || s.mark == nil || !s.mark.SameAs(call.Arguments[last]) {

@@ -105,7 +105,8 @@ var (
 		"JSON.stringify(X)", "JSON.stringify([r, X])", "JSON.parse(X)", "Array.isArray(X)", "Object.keys(r)", "Object.values({a: X, 0: X})", "Object.fromEntries(Object.entries(r).filter(([k, v = 1]) => k O X))",
 		"r.s.includes(X)", "r.u.trim().split(X)", "r.s.localeCompare(X)", "r.u.slice(X, X)", "r.u.substring(X)", "r.u.indexOf(X)", "r.s.lastIndexOf(X)", "r.s.replaceAll(X, X)", "r.u.toUpperCase()", "r.s.toUpperCase()",
 		"r.f.toFixed(1)", "Number(X).toFixed(r.o.k)", "/b|1/.test(X)", "r.s.replace(/[a-c]/g, X)", `r.u.match(/(\S)(z)?/)?.[1]`, `r.u.match(/[^ ]/g)`, `r.u.split(/(\s)|很/)`, `/(.)$/.exec(X)?.[1]`, `[...r.u.matchAll(/\s*(.?)/g)].map(m => m[1])`,
-		"r.list.join(X)", "r.list.includes(X)", "r.list.indexOf(X)", "r.list.at(X)", "r.list.slice(X)", "seen.has(X)", "names.get(X)",
+		`r.u.match(/(?<a>\\S)(?<b>z)?|(?<a> )$/)?.groups`, `/(?<first>.)/.exec(r.s).groups.first`, `r.u.replace(/(\\S)|$/g, (all, c, at, s) => at + c + s.length + X)`, `r.s.replace(/a/, () => X)`,
+		"r.list.concat(X, [X])", "r.list.join(X)", "r.list.includes(X)", "r.list.indexOf(X)", "r.list.at(X)", "r.list.slice(X)", "seen.has(X)", "names.get(X)",
 		"r.list.map(x => x O X)", "r.list.filter((x, i) => X).length", "r.list.reduce((s, x) => s O x, X)", "r.list.some(r => r O limit)", "r.list.flatMap(x => [x, [X]])", "r.list.filter(Boolean).map(twice)",
 		"r.list.toSorted(function (a, b) { return b - a })", "(X).k", "(X)?.length", "((X).length O 0)", "(X).trim()",
 		"(new Date(X) O new Date(r.n))", "(new Date(r.day) O X)", "new Date(X).getUTCDay()", "new Date(r.day).getMonth()", "new Date(r.day).getTime()",
@@ -166,7 +167,7 @@ func (g generator) statement(depth int) string {
 		"(groups[r.s] ??= []).push(X);", "out.push(X, count);", "seen.add(X);", "names.set(r.n, X);", "if (!names.has(i)) names.set(i, new Set());", "if (X) SKIP;", "try { count++; out.push(r.mixed.length) } catch { sum = 0 }",
 		"if (r.n > 4) STOP;", "if (r.n === 3 && rows.length < 15) rows.push({...r, n: 0});", "out.push(r.mixed + 1);", "if (r.n === 5 && r.f === 7) limit++;",
 		"counts[r.n]++;", "names.set(X, (names.get(r.s) ?? 0) + 1);", "seen.add(r.s);", "out.push(Object.entries(counts), {...counts});", "out.push(JSON.stringify([counts, r]));", "out.push(heir[r.s], r.s in counts);",
-		"delete r.f;", "delete r.o.k;", "r[X] = X;", "r.list.push(X, r.list.length);", "r.list[r.list.length] = [X];", "r.list.forEach(x => { sum += x });", "sum += r.u;", "bump(X);", "out[0] = r.list;",
+		"delete r.f;", "delete r.o.k;", "r[X] = X;", "r.list.push(X, r.list.length);", "r.list[r.list.length] = [X];", "r.list.forEach(x => { sum += x });", "sum += r.u;", "out.push(stepper.exec(r.u)?.[1], stepper.lastIndex);", "count += stepper.test(wide);", "out.push(r.u.replace(stepper, 1));", "bump(X);", "out[0] = r.list;",
 		"if (X) S else S", "{ let sum = X; sum++; S }", "for (const x of r.list) { if (x === 2 || ++count > 50) break; S }", "for (let j = 0; j < 2; j++) S", "switch (X) { case 1: S case r.n: count++; break; default: S }"}
 	form := g.oneOf(forms[:len(forms)-5*max(1-depth, 0)]...)
 	for strings.Contains(form, "X") {
@@ -196,7 +197,7 @@ func TestLoopsWithEffectsGiveWhatGojaGives(t *testing.T) {
 		}[g.IntN(7)]
 		agree(t, replaced, `const rows = JSON.parse(text), limit = 2, key = "n", seen = new Set([1, "a"]), names = new Map([[0, "zero"]]), counts = {}, groups = {}, out = [];
 			let sum = 0, count = 0;
-			const heir = Object.create(counts), bump = x => { count++; counts.bumped = x }; `+helpers+`
+			const stepper = /(\S)|$/g, wide = rows[0].u + rows[1].s, heir = Object.create(counts), bump = x => { count++; counts.bumped = x }; `+helpers+`
 			try { (() => { `+strings.NewReplacer("SKIP", loop[1], "STOP", loop[2]).Replace(fmt.Sprintf(loop[0], body))+` })() } catch (e) { out.push(e.name) }
 			return [sum, count, counts, groups, out, [...seen], [...names], rows.map(function (r) { return [r.n, r.added, r.list[0], JSON.stringify(r)] })]`, map[string]any{"text": g.rows()})
 	}
@@ -281,6 +282,7 @@ func TestUsualLoopsStayOutOfGoja(t *testing.T) {
 		`for (const r of rows) for (const word of r.s.toUpperCase().split(/\W+/)) names.set(word, (names.get(word) ?? 0) + 1)`,
 		`for (const r of rows) { const m = r.s.match(/(\d+) (é)/); if (m && /a/.test(r.s)) counts[m[2]] = (counts[m[2]] || 0) + +m[1]; r.added = 1; delete r.day }`,
 		`for (const m of JSON.stringify(rows).matchAll(/"n":(\d)/g)) sum += Number(m[1])`,
+		`const re = /(?<digit>\d) é/g, all = JSON.stringify(rows); let m; while ((m = re.exec(all)) !== null) sum += m.groups.digit.replace(/\d/, d => d * 2).concat(m[0]).length`,
 		`for (let i = 0; i < rows.length; i++) sum = (sum * 31 + new Date(rows[i].day).getUTCDate()) >>> 0`,
 	} {
 		answer, shortcuts := runShortcuts(t, rewritten, rows+code, nil)

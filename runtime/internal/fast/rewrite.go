@@ -171,6 +171,9 @@ func callOf(callee ast.Expression, arguments []ast.Expression, from, to file.Idx
 // captured variables. One of those may not be set yet, and only goja should then throw.
 func (rw *rewriter) loop(loop *lambda.Loop, at file.Idx, list ast.Expression, shortcut maker) (ast.Expression, []ast.Expression) {
 	arrow := func(parameters []*ast.Binding, items []ast.Expression) ast.Expression {
+		if items == nil {
+			return &ast.NullLiteral{Idx: at}
+		}
 		return &ast.ArrowFunctionLiteral{
 			Start: at, End: at, ParameterList: &ast.ParameterList{Opening: at, List: parameters, Closing: at},
 			Body: &ast.ExpressionBody{Expression: &ast.ArrayLiteral{LeftBracket: at, Value: items, RightBracket: at}},
@@ -188,12 +191,8 @@ func (rw *rewriter) loop(loop *lambda.Loop, at file.Idx, list ast.Expression, sh
 		parameters = append(parameters, &ast.Binding{Target: given})
 		assignments = append(assignments, &ast.AssignExpression{Operator: token.ASSIGN, Left: &ast.Identifier{Name: name, Idx: at}, Right: given})
 	}
-	assign := ast.Expression(&ast.NullLiteral{Idx: at})
-	if assigned != nil {
-		assign = arrow(parameters, assignments)
-	}
 	callee := rw.constant(strconv.Itoa(len(rw.made)), at, func() ast.Expression { return rw.shortcut(at, shortcut) })
-	return callee, []ast.Expression{list, arrow(nil, reads), assign}
+	return callee, []ast.Expression{list, arrow(nil, reads), arrow(parameters, assignments)}
 }
 
 // constant returns a variable that no program can spell, and declares it if it is new.

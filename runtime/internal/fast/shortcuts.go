@@ -6,7 +6,6 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/codemode/codemode/runtime/internal/ecma/dates"
-	"github.com/codemode/codemode/runtime/internal/ecma/regexps"
 	"github.com/codemode/codemode/runtime/internal/fast/lambda"
 	"github.com/codemode/codemode/runtime/internal/fast/text"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
@@ -64,8 +63,8 @@ func stringMethod(name string, feeds bool) maker {
 				arguments[i] = s.json.Of(given[i])
 			}
 			if regexp := arguments[0].Object(); len(given) == 1 && regexp != nil && search != nil && feeds {
-				if searcher := regexps.SearcherOf(regexp); searcher != nil {
-					return search(s.json, searcher, this)
+				if searcher := text.SearcherOf(s.json, regexp); searcher != nil && searcher.AtStart() {
+					return search(searcher, this)
 				}
 			}
 			if quick == nil {

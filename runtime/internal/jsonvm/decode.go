@@ -75,6 +75,9 @@ var beyondRecords = []string{
 	"freeze", "seal", "preventExtensions", "definePropert", "__define", "Symbol", "inspect.custom", "promisify.custom",
 }
 
+// HasRecords reports whether the program can be given records.
+func (c *Codec) HasRecords() bool { return !c.ordinary }
+
 // document is a text with its tape.
 type document struct {
 	codec *Codec

@@ -4,11 +4,16 @@ import (
 	"reflect"
 
 	"github.com/dop251/goja"
+
+	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
 func (r *Record) box() *goja.Object {
 	if r.object == nil {
 		r.object = r.document.codec.realm.NewDynamicObject((*dynamic)(r))
+		if r.isBare {
+			realm.Must(r.object.SetPrototype(nil))
+		}
 	}
 	return r.object
 }

@@ -14,6 +14,8 @@ import (
 type List struct {
 	items []Value // absent for a hole
 	array *goja.Object
+	// groups holds the named groups, if the list is a match that has some.
+	groups *Record
 }
 
 // NewList returns a list that keeps the slice.
@@ -41,6 +43,20 @@ func roomFor(length int) *List {
 	made := new(pair)
 	made.items = made.room[:0]
 	return &made.List
+}
+
+// Name gives a new list a match's named groups.
+func (b *Builder) Name(c *Codec, match *List, groups []Member) {
+	match.groups = &Record{document: &c.blank, isBare: true}
+	b.fill(match.groups, groups)
+}
+
+// Groups returns what Name gave a list, or an absent value.
+func (l *List) Groups() Value {
+	if l.groups == nil {
+		return Value{}
+	}
+	return Value{ref: l.groups}
 }
 
 // Array returns the list's array, or nil if it has not been boxed.
@@ -108,7 +124,10 @@ func (l *List) box(c *Codec) *goja.Object {
 			realm.Must(l.array.Delete(strconv.Itoa(i)))
 		}
 	}
-	l.items = nil
+	if l.groups != nil {
+		realm.Must(l.array.Set("groups", l.groups.box()))
+	}
+	l.items, l.groups = nil, nil
 	return l.array
 }
 

@@ -19,6 +19,8 @@ type Record struct {
 	firstSlot uint8
 	// unkept counts goja's reads whose values were too cheap to keep.
 	unkept uint8
+	// isBare says that it has no prototype.
+	isBare bool
 	first  any
 	values []Value
 

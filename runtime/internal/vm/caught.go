@@ -106,8 +106,8 @@ var watchHandlers = realm.NewScript("promise", `(caught => {
 	}.then;
 })`)
 
-// expectCatches readies the VM for all that a program may use, and for the ways in which it may look at errors.
-func (m *Machine) expectCatches(text string) {
+// expect readies the VM for all that a program may use, and for the ways in which it may look at errors.
+func (m *Machine) expect(text string) {
 	r := m.realm
 	r.WhenSpelled("stack", func() { m.readsStacks = true })
 	watch := sync.OnceFunc(func() { watchHandlers.Call(r, r.Global(source.CaughtGlobal)) })

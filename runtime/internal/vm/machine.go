@@ -39,6 +39,7 @@ type Machine struct {
 	link      Link
 
 	program *source.Program
+	main    *goja.Promise // of the program's value, if it gave one
 	random  *rand.ChaCha8
 	clock   clock
 
@@ -115,7 +116,7 @@ func (m *Machine) Run(setup wire.Setup, text string) (wire.Outcome, []byte) {
 	if fault := m.check(); fault != nil || setup.CheckOnly {
 		return wire.Outcome{Fault: fault}, nil
 	}
-	m.expectCatches(text)
+	m.expect(text)
 	value, fault := m.execute()
 	if fault == nil {
 		if err := m.turn(func() { shim.Finish(m.realm) }); err != nil {
@@ -145,6 +146,9 @@ func (m *Machine) execute() ([]byte, *wire.Fault) {
 		main, err := m.realm.RunProgram(m.program.Code)
 		realm.Must(err)
 		result = m.adopt(realm.Callable(main)(goja.FunctionCall{This: goja.Undefined()}))
+		if object, ok := result.(*goja.Object); ok && isPromise(object) {
+			m.main = object.Export().(*goja.Promise)
+		}
 	})
 	for err == nil {
 		for len(missing) > 0 && missing[len(missing)-1].State() != goja.PromiseStatePending {

@@ -127,8 +127,7 @@ func (m *Machine) toolArguments(value goja.Value) []byte {
 
 func (m *Machine) callTool(request realm.Request, awaited bool) goja.Value {
 	call := toolCall{request: m.lastID + 1, stack: m.realm.CaptureCallStack(callSiteDepth, nil)}
-	// With no other request and no promise job, nothing could run during an await anyway.
-	if awaited = awaited && len(m.pending) == 0 && m.reactions == 0; awaited || !m.program.Async {
+	if awaited = awaited && m.isAlone(call); awaited || !m.program.Async {
 		value, failure := m.toolResult(call, m.Ask(request))
 		if failure != nil {
 			panic(failure)
@@ -147,6 +146,13 @@ func (m *Machine) callTool(request realm.Request, awaited bool) goja.Value {
 		}
 	})
 	return m.guarded(promise)
+}
+
+// isAlone reports whether nothing could run while a call is awaited: there is no other request, no promise job, no
+// caller under the function that awaits, and no value yet with which the run could end.
+func (m *Machine) isAlone(call toolCall) bool {
+	const toolAndCaller = 2
+	return len(m.pending) == 0 && m.reactions == 0 && len(call.stack) == toolAndCaller && m.main != nil && m.main.State() == goja.PromiseStatePending
 }
 
 func (m *Machine) toolResult(call toolCall, answer realm.Answer) (goja.Value, *goja.Object) {

@@ -7,16 +7,13 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
-	"github.com/codemode/codemode/runtime/internal/ecma/regexps"
 	"github.com/codemode/codemode/runtime/internal/fast/text"
-	"github.com/codemode/codemode/runtime/internal/jsonvm"
-	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
 // classesWith returns the classes of object in which a method has no effects. No method of a string or a number has any.
 func classesWith(method string) []string {
 	switch method {
-	case "includes", "indexOf", "at", "slice", "join":
+	case "includes", "indexOf", "at", "slice", "join", "concat":
 		return []string{"Array"}
 	case "has":
 		return []string{"Set", "Map"}
@@ -71,6 +68,8 @@ func (c *compiler) call(n *ast.CallExpression) expression {
 		return c.insertion(n, receiver, name)
 	case isLoop && name != "sort":
 		return c.innerMethod(method, name, receiver, n.ArgumentList)
+	case (name == "replace" || name == "replaceAll") && len(n.ArgumentList) == 2 && isFunction(n.ArgumentList[1]):
+		return c.replacement(name, receiver, n.ArgumentList[0], n.ArgumentList[1])
 	case name == "matchAll" || classesWith(name) == nil && !slices.Contains(primitiveMethods(), name):
 		return c.refuse()
 	}
@@ -88,6 +87,9 @@ func (c *compiler) iterable(node ast.Expression) expression {
 }
 
 func (c *compiler) pureMethod(name string, receiver expression, nodes []ast.Expression) expression {
+	if name == "test" || name == "exec" { // These may move a lastIndex.
+		c.effects++
+	}
 	arguments := c.arguments(nodes)
 	site := &pureSite{
 		methodSite: methodSite{name: name, classes: classesWith(name)},
@@ -106,140 +108,4 @@ func (c *compiler) pureMethod(name string, receiver expression, nodes []ast.Expr
 		f.release(values)
 		return result
 	}
-}
-
-// methodSite keeps what one call of a method found out the last time.
-type methodSite struct {
-	name    string
-	classes []string
-
-	// attempt is the Loop's when object was looked at. The program's own code may have run since.
-	attempt        int
-	object, method *goja.Object
-	function       realm.Native
-	boxed          []goja.Value
-}
-
-// of returns an object's method, and gives up unless that is a standard one.
-func (s *methodSite) of(f *frame, object *goja.Object) realm.Native {
-	if object == nil {
-		giveUp()
-	}
-	if object == s.object && s.attempt == f.loop.attempts {
-		return s.function
-	}
-	method, _ := object.Get(s.name).(*goja.Object)
-	if method == nil || method != s.method {
-		if method == nil || !slices.ContainsFunc(s.classes, func(class string) bool { return method.SameAs(f.realm.Prototype(class).Get(s.name)) }) {
-			giveUp()
-		}
-		s.method, s.function = method, callable(method)
-	}
-	s.object, s.attempt = object, f.loop.attempts
-	return s.function
-}
-
-// box returns values in room that holds until the next call.
-func (s *methodSite) box(f *frame, values []value) []goja.Value {
-	s.boxed = s.boxed[:0]
-	for _, v := range values {
-		s.boxed = append(s.boxed, f.Box(v))
-	}
-	return s.boxed
-}
-
-// pureSite is a call of a method that has no effects.
-type pureSite struct {
-	methodSite
-	ofText text.Method
-	search text.Search
-	ofList listMethod
-	// These two are goja's methods of primitives.
-	ofStrings, ofNumbers realm.Native
-
-	regexp     *goja.Object
-	searcher   *regexps.Searcher
-	searchedIn int // the Loop's attempt
-}
-
-// quickly returns an absent value to leave the call to goja's method.
-func (s *pureSite) quickly(f *frame, this value, arguments []value) value {
-	subject, isText := this.UTF8()
-	var regexp *goja.Object
-	switch {
-	case s.search == nil || len(arguments) != 1:
-	case s.classes == nil:
-		regexp = arguments[0].Object()
-	default:
-		regexp = this.Object()
-		subject, isText = arguments[0].UTF8()
-	}
-	switch {
-	case regexp != nil && isText:
-		// Making sure of a long string's characters for each search could take much longer than the search.
-		if len(subject) > jsonvm.ShortText && s.name != "split" && s.name != "matchAll" {
-			return value{}
-		}
-		return s.search(f.Codec, s.searcherOf(f, regexp), subject)
-	case s.search != nil && s.classes != nil:
-	case isText && s.ofText != nil:
-		return s.ofText(f.Codec, subject, arguments)
-	case s.ofList != nil && (this.List() != nil || f.isArray(this.Object())):
-		if this.Object() != nil {
-			s.of(f, this.Object())
-		}
-		return s.ofList(f, this, arguments)
-	case (s.name == "get" || s.name == "has") && len(arguments) > 0:
-		s.of(f, this.Object())
-		if c := f.cell(this.Object(), arguments[0]); c != nil && s.name == "get" {
-			return c.value
-		} else if c != nil {
-			return jsonvm.Boolean(true)
-		}
-	case s.name == "toFixed":
-		return f.toFixed(this, arguments)
-	}
-	return value{}
-}
-
-// searcherOf gives up at anything but a regular expression that does not remember its place.
-func (s *pureSite) searcherOf(f *frame, regexp *goja.Object) *regexps.Searcher {
-	if regexp == nil {
-		giveUp()
-	}
-	if regexp != s.regexp || s.searchedIn != f.loop.attempts {
-		s.regexp, s.searchedIn, s.searcher = regexp, f.loop.attempts, regexps.SearcherOf(regexp)
-	}
-	if s.searcher == nil {
-		giveUp()
-	}
-	return s.searcher
-}
-
-// inGoja calls the built-in. It may convert its arguments, so it gets primitives and regular expressions only.
-func (s *pureSite) inGoja(f *frame, this value, arguments []value) value {
-	for _, argument := range arguments {
-		if isObject(argument) && s.name != "has" && s.name != "get" {
-			s.searcherOf(f, argument.Object())
-		}
-	}
-	ofPrototype := func(known *realm.Native, class string) realm.Native {
-		if *known == nil {
-			*known = callable(f.realm.Prototype(class).Get(s.name))
-		}
-		return *known
-	}
-	var function realm.Native
-	switch _, isNumber := this.Number(); {
-	case s.name == "matchAll" || s.name == "join" || (s.name == "test" || s.name == "exec") && s.searcherOf(f, this.Object()).IsGlobal():
-		giveUp()
-	case isNumber:
-		function = ofPrototype(&s.ofNumbers, "Number")
-	case this.IsString():
-		function = ofPrototype(&s.ofStrings, "String")
-	default:
-		object, _ := f.Box(this).(*goja.Object)
-		function = s.of(f, object)
-	}
-	return f.of(function(goja.FunctionCall{This: f.Box(this), Arguments: s.box(f, arguments)}))
 }

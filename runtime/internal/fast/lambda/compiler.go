@@ -20,6 +20,8 @@ type compiler struct {
 	helpers  map[*declaration]*function
 	// final holds the effects that never need undoing.
 	final map[ast.Expression]bool
+	// isHeavy says that one item may be much work: the code has a loop, or calls a helper.
+	isHeavy bool
 	// effects counts the expressions that may have one.
 	effects int
 	// unsupported says that the tree holds something that is left to goja.
@@ -105,11 +107,28 @@ func (c *compiler) lookUp(name unistring.String) variable {
 }
 
 func (c *compiler) variable(name unistring.String) expression {
+	// The program's own name, which is in angle brackets, is declared only after this.
+	if c.isGlobal(name) && name != "arguments" && name[0] != '<' && !c.site.program.isUncertain(name) {
+		return global(name.String())
+	}
 	found := c.lookUp(name)
 	if found.captured {
 		return func(f *frame) value { return f.captured[found.slot] }
 	}
 	return func(f *frame) value { return f.locals[found.slot] }
+}
+
+// global reads a global that the program never assigns. It needs no capture, and a loop with none is cheaper to start.
+func global(name string) expression {
+	var known value
+	return func(f *frame) value {
+		if known.IsAbsent() {
+			if known = f.Of(f.realm.GlobalObject().Get(name)); known.IsAbsent() {
+				giveUp()
+			}
+		}
+		return known
+	}
 }
 
 // isGlobal reports whether a name is none of the program's variables.

@@ -92,7 +92,7 @@ func (c *compiler) member(n *ast.DotExpression) expression {
 	key := n.Identifier.Name.String()
 	switch left := n.Left.(type) {
 	case *ast.Identifier:
-		if found := c.lookUp(left.Name); !found.captured {
+		if found, local := c.variables[left.Name]; local && found.slot != unset {
 			return func(f *frame) value { return f.member(f.locals[found.slot], key) }
 		}
 	case *ast.DotExpression:
@@ -133,6 +133,11 @@ func (f *frame) member(receiver value, key string) value {
 		} else if s, ok := receiver.Other().(goja.String); ok {
 			return integer(s.Length())
 		}
+	}
+	if list := receiver.List(); list != nil && list.Array() != nil {
+		return f.property(list.Array(), key)
+	} else if list != nil && key == "groups" {
+		return orUndefined(list.Groups())
 	}
 	if !receiver.IsAbsent() {
 		giveUp()

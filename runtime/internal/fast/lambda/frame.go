@@ -46,6 +46,8 @@ type frame struct {
 
 	depth, rounds   int
 	objects, arrays *goja.Object // the prototypes
+	// stepped is the one regular expression whose lastIndex the loop moves.
+	stepped *goja.Object
 	// These two are looked up at the first Date.
 	dates   *goja.Object
 	getTime realm.Native
@@ -78,9 +80,11 @@ func (f *frame) release(room []value) { f.top -= len(room) }
 // tick is called in each round of what could go on for ever.
 func (f *frame) tick() {
 	if f.rounds++; f.rounds%roundsPerPause == 0 {
-		f.readCaptures()
+		pause.Call(f.realm)
 	}
 }
+
+var pause = realm.NewScript("loop", "(() => {})")
 
 func (f *frame) remember(u undo) {
 	if len(f.undos) == maxUndos {
@@ -89,8 +93,14 @@ func (f *frame) remember(u undo) {
 	f.undos = append(f.undos, u)
 }
 
-func (f *frame) readCaptures() *goja.Object {
-	return callable(f.call.Read)(goja.FunctionCall{This: goja.Undefined()}).(*goja.Object)
+func (f *frame) readCaptures() {
+	if len(f.captured) == 0 {
+		return
+	}
+	values := callable(f.call.Read)(goja.FunctionCall{This: goja.Undefined()}).(*goja.Object)
+	for i := range f.captured {
+		f.captured[i] = f.of(values.GetIdx(int64(i)))
+	}
 }
 
 // commit keeps the effects so far.
@@ -124,10 +134,7 @@ func (f *frame) attempt(work func()) (finished bool) {
 	f.top, f.depth, f.members, f.bytes = 0, 0, f.members[:0], f.bytes[:0]
 	f.locals = f.reserve(l.slots)
 	ready := f.realm.Try(func() {
-		values := f.readCaptures()
-		for i := range f.captured {
-			f.captured[i] = f.of(values.GetIdx(int64(i)))
-		}
+		f.readCaptures()
 		f.commit()
 		f.assignCaptures() // If one is a constant, this throws while nothing has changed.
 	}) == nil

@@ -81,7 +81,7 @@ func (c *compiler) helper(name *ast.Identifier) *function {
 		c.refuse()
 		return nil
 	}
-	if c.helpers[declared] == nil {
+	if c.isHeavy = true; c.helpers[declared] == nil {
 		if declared.Const { // Reading it throws above its declaration.
 			c.lookUp(name.Name)
 		}

@@ -31,6 +31,7 @@ func (c *compiler) round(into ast.ForInto, body ast.Statement, last bool) func(*
 
 func (c *compiler) forOf(n *ast.ForOfStatement) statement {
 	defer c.enter(n)()
+	c.isHeavy = true
 	source, round := c.iterable(n.Source), c.round(n.Into, n.Body, false)
 	return func(f *frame) completion {
 		var view jsonvm.List

@@ -9,7 +9,7 @@ import (
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
-// worthwhile is the length from which an array gains more than getting ready for it costs.
+// worthwhile is the length from which an array gains more than getting ready for it costs, if its items are light work.
 const worthwhile = 8
 
 // Loop is a loop, compiled for one realm.
@@ -23,6 +23,7 @@ type Loop struct {
 	captures []unistring.String
 	assigned []int
 	slots    int
+	isHeavy  bool
 
 	// These count the times that it has taken over from goja, the items that it has done, and those that it has not.
 	attempts, done, failures int
@@ -32,7 +33,7 @@ func (c *compiler) finish(l Loop) *Loop {
 	if c.unsupported {
 		return nil
 	}
-	l.captures, l.assigned, l.slots = c.captures, c.assigned, c.slots
+	l.captures, l.assigned, l.slots, l.isHeavy = c.captures, c.assigned, c.slots, c.isHeavy
 	return &l
 }
 
@@ -78,6 +79,7 @@ type Call struct {
 	Realm *realm.Realm
 	JSON  *jsonvm.Codec
 	// Read is a function that returns the values of the Captures. Assign takes new ones for those that are assigned.
+	// Each is null if there are none.
 	Read, Assign goja.Value
 }
 
@@ -95,7 +97,7 @@ func (l *Loop) start(call Call, this value) (*frame, *jsonvm.List) {
 	if object := this.Object(); object != nil && object.Prototype() == call.JSON.ArrayPrototype() && object.ClassName() == "Array" {
 		list = new(jsonvm.ListOf(object))
 	}
-	if list == nil || list.Len() < worthwhile || !l.pays() {
+	if list == nil || list.Len() < worthwhile && (!l.isHeavy || list.Len() == 0) || !l.pays() {
 		return nil, nil
 	}
 	return l.newFrame(call), list

@@ -2,6 +2,7 @@ package lambda
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/codemode/codemode/runtime/internal/fast/text"
@@ -25,6 +26,8 @@ func listMethodNamed(name string) listMethod {
 		return new(lookup).indexOf
 	case "join":
 		return (*frame).join
+	case "concat":
+		return (*frame).concat
 	case "at":
 		return (*frame).at
 	case "slice":
@@ -102,6 +105,27 @@ func (f *frame) slice(this value, arguments []value) value {
 	items := make([]value, 0, max(end-start, 0))
 	for i := start; i < end; i++ {
 		items = append(items, list.Stored(i))
+	}
+	return jsonvm.NewList(items)
+}
+
+func (f *frame) concat(this value, arguments []value) value {
+	var items []value
+	add := func(part value) {
+		if object := part.Object(); part.List() == nil && object == nil {
+			items = append(items, part)
+			return
+		}
+		var view jsonvm.List
+		list := f.list(part, &view)
+		items = slices.Grow(items, list.Len()+len(arguments))
+		for i := range list.Len() {
+			items = append(items, list.Stored(i))
+		}
+	}
+	add(this)
+	for _, each := range arguments {
+		add(each)
 	}
 	return jsonvm.NewList(items)
 }

@@ -157,6 +157,7 @@ func (c *compiler) innerMethod(m method, name string, receiver expression, nodes
 		return c.refuse()
 	}
 	effects := c.effects
+	c.isHeavy = true
 	callback, initial := c.callback(nodes[0], false), constant(value{})
 	var byKey *lookup
 	var wanted expression

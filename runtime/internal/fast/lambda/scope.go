@@ -48,18 +48,15 @@ func (s *Scope) Inside(node ast.Node) *Scope {
 	return s
 }
 
-// RepeatsAtTop reports whether the place is in a loop, and in no function but the program's own.
-func (s *Scope) RepeatsAtTop() (repeats bool) {
-	functions := 0
-	for ; s != nil; s = s.parent {
+// Repeats reports whether the place is in a loop of its function.
+func (s *Scope) Repeats() bool {
+	for ; s != nil && !isFunction(s.node); s = s.parent {
 		switch s.node.(type) {
-		case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
-			functions++
 		case *ast.ForStatement, *ast.ForInStatement, *ast.ForOfStatement, *ast.WhileStatement, *ast.DoWhileStatement:
-			repeats = true
+			return true
 		}
 	}
-	return repeats && functions == 1
+	return false
 }
 
 // IsGlobal reports whether a name is none of the program's variables.

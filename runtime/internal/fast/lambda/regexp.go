@@ -1,0 +1,96 @@
+package lambda
+
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+
+	"github.com/codemode/codemode/runtime/internal/fast/text"
+	"github.com/codemode/codemode/runtime/internal/jsonvm"
+)
+
+// regexpSite keeps the regular expression that one call used the last time.
+type regexpSite struct {
+	regexp   *goja.Object
+	searcher *text.Searcher
+	atStart  bool
+	found    int // the Loop's attempt
+}
+
+// searcherOf gives up at anything but a standard regular expression.
+func (s *regexpSite) searcherOf(f *frame, regexp *goja.Object) *text.Searcher {
+	if regexp != nil && (regexp != s.regexp || s.found != f.loop.attempts) {
+		s.regexp, s.found, s.searcher = regexp, f.loop.attempts, text.SearcherOf(f.Codec, regexp)
+		s.atStart = s.searcher != nil && s.searcher.AtStart()
+	}
+	if regexp == nil || s.searcher == nil {
+		giveUp()
+	}
+	return s.searcher
+}
+
+// atRest also gives up at one whose lastIndex may not be 0, which a string's methods would use or change.
+func (s *regexpSite) atRest(f *frame, regexp *goja.Object) *text.Searcher {
+	searcher := s.searcherOf(f, regexp)
+	if !s.atStart || regexp == f.stepped {
+		giveUp()
+	}
+	return searcher
+}
+
+func (s *pureSite) searchWith(f *frame, regexp *goja.Object, subject string) value {
+	if searcher := s.searcherOf(f, regexp); s.classes != nil && searcher.IsGlobal() {
+		if f.stepped != nil && f.stepped != regexp {
+			giveUp()
+		}
+		before := regexp.Get("lastIndex")
+		f.stepped = regexp
+		f.remember(undo{target: jsonvm.Held(regexp), index: -1, key: "lastIndex", before: jsonvm.Held(before)})
+		return s.search(searcher, subject)
+	}
+	// Making sure of a long string's characters for each search could take much longer than the search.
+	if len(subject) > jsonvm.ShortText && s.name != "split" && s.name != "matchAll" {
+		return value{}
+	}
+	return s.search(s.atRest(f, regexp), subject)
+}
+
+// replacement compiles text.replace(regexp, callback).
+func (c *compiler) replacement(name string, receiver expression, pattern, replacer ast.Expression) expression {
+	regexp, callback, site := c.expression(pattern), c.callback(replacer, false), new(regexpSite)
+	return func(f *frame) value {
+		this := receiver(f)
+		s, isText := this.UTF8()
+		if !isText {
+			giveUp()
+		}
+		searcher := site.atRest(f, regexp(f).Object())
+		if !searcher.Read(s) || searcher.Names() != nil || name == "replaceAll" && !searcher.IsGlobal() {
+			giveUp()
+		}
+		// The callback may search too, so every match is found first.
+		matches, width := make([]int, 0, 32), 0
+		if searcher.IsGlobal() {
+			for groups := range searcher.Matches {
+				matches, width = append(matches, groups...), len(groups)
+			}
+		} else {
+			matches = append(matches, searcher.First()...)
+			width = len(matches)
+		}
+		if width == 0 {
+			return this
+		}
+		floor, copied, index := len(f.bytes), 0, 0
+		for groups := range slices.Chunk(matches, width) {
+			f.bytes = append(f.bytes, s[copied:groups[0]]...)
+			index += text.Length(s[copied:groups[0]])
+			arguments := append(searcher.AppendGroups(make([]value, 0, 8), s, groups), integer(index), this)
+			f.appendText(callback.call(f, arguments...))
+			index, copied = index+text.Length(s[groups[0]:groups[1]]), groups[1]
+		}
+		f.bytes = append(f.bytes, s[copied:]...)
+		return f.popText(floor)
+	}
+}
