@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -92,34 +93,34 @@ func benchTools() []runtime.Tool {
 	}
 }
 
-// BenchmarkPrograms times the programs of the comparison with other runtimes.
-// CODEMODE_IN_PROCESS=1 runs them where -cpuprofile can see the VM.
+type benchProgram struct{ source, want string }
+
+// benchPrograms yields the programs of the comparison with other runtimes, each with V8's answer.
+func benchPrograms(yield func(name string, program benchProgram) bool) {
+	var answers map[string]json.RawMessage
+	must(0, json.Unmarshal(must(os.ReadFile("../testdata/bench/answers.json")), &answers))
+	for _, file := range must(filepath.Glob("../testdata/bench/*/*.js")) {
+		name := strings.TrimSuffix(filepath.Base(file), ".js")
+		if !yield(name, benchProgram{string(must(os.ReadFile(file))), string(answers[name])}) {
+			return
+		}
+	}
+}
+
+func TestTheComparisonsProgramsGiveV8sAnswers(t *testing.T) {
+	engine := newEngine(t, runtime.Options{Tools: benchTools()})
+	for name, program := range benchPrograms {
+		t.Run(name, func(t *testing.T) { wantValue(t, engine, program.source, program.want) })
+	}
+}
+
+// BenchmarkPrograms runs in process with CODEMODE_IN_PROCESS=1, where -cpuprofile can see the VM.
 func BenchmarkPrograms(b *testing.B) {
 	engine := newEngine(b, runtime.Options{Tools: benchTools(), InProcess: os.Getenv("CODEMODE_IN_PROCESS") != ""})
-	for _, program := range []struct{ name, want string }{
-		{"calls_1000", `499500`},
-		{"expenses", `[{"name":"member-3","spent":1457000},{"name":"member-4","spent":1457000},{"name":"member-10","spent":1457000}]`},
-		{"fan_out", `276`},
-		{"grep_10k", `["9985","9990","9997"]`},
-		{"hot_loop", `256782`},
-		{"log_100k", `{"success":60000,"failed":20000,"warning":20000}`},
-		{"log_10k", `{"success":6000,"failed":2000,"warning":2000}`},
-		{"one_call", `42`},
-		{"reshape_2k", `[375306,101,543]`},
-		{"rows_20k", `[["Tartu",56485000],["Osaka",56465000],["Lyon",55749250]]`},
-		{"batch_500", `72`},
-		{"csv_5k", `[515016,"n two parcels and signed for at the front desk\",customer-114"]`},
-		{"group_20k", `[{"day":"2026-03-18","count":714,"average":25148},{"day":"2026-03-07","count":715,"average":25139},{"day":"2026-03-26","count":714,"average":25125}]`},
-		{"join_5k", `[1250,977,{"id":4997,"status":"rejected","cents":21243,"created":"2026-03-14T10:00:00Z","note":"Order 4997, shipped in two parcels and signed for at the front desk","tags":["web","gift"],"customer":{"id":112,"name":"customer-112","city":"Accra"},"owner":"member-112"}]`},
-		{"pages_50", `1250`},
-		{"parse_20k", `{"counts":{"success":12000,"failed":4000,"warning":4000},"longest":9}`},
-		{"scan_50k", `{"failed":10000,"last":49997}`},
-		{"words_5k", `[["and",5000],["at",5000],["desk",5000],["for",5000],["front",5000]]`},
-	} {
-		source := string(must(os.ReadFile(must(filepath.Glob("../testdata/bench/*/" + program.name + ".js"))[0])))
-		b.Run(program.name, func(b *testing.B) {
+	for name, program := range benchPrograms {
+		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				wantValue(b, engine, source, program.want)
+				wantValue(b, engine, program.source, program.want)
 			}
 		})
 	}

@@ -51,7 +51,8 @@ type Ending struct {
 // Reading says that the program's readings of the clock up to number Count gave UnixMilli.
 type Reading = wire.Reading
 
-// Failure is an answer that throws in the program.
+// Failure is an answer that throws in the program. It has a Message, and may have Node's Code for the cause and the
+// Kind that the run fails with if nothing catches it.
 type Failure = realm.Failure
 
 // Step is one request of a program, and its answer.
