@@ -23,6 +23,8 @@ const (
 	// blockSize is what an entry counts beside its value. It bounds the number of entries, and so the index in memory.
 	blockSize     = 4096
 	sweepInterval = time.Minute
+	// rewriteRetry is how long a rewrite that has failed is not tried again.
+	rewriteRetry = time.Minute
 )
 
 // NewFileStore returns a store that keeps up to 1 GiB in a private file under
@@ -32,16 +34,24 @@ func NewFileStore(dir string) (Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &fileStore{path: filepath.Join(dir, "log"), capacity: fileStoreBytes, lock: flock.New(filepath.Join(dir, "lock"))}, nil
+	return &fileStore{
+		path: filepath.Join(dir, "log"), capacity: fileStoreBytes, patience: storeTimeout,
+		writing: make(chan struct{}, 1), lock: flock.New(filepath.Join(dir, "lock")),
+	}, nil
 }
 
 type fileStore struct {
 	path     string
 	capacity int64
+	// patience bounds the wait for a turn to write: a process may be suspended in its own.
+	patience time.Duration
 
-	writing sync.Mutex   // orders this process's writers
-	lock    *flock.Flock // orders the processes' writers
+	writing chan struct{} // orders this process's writers
+	lock    *flock.Flock  // orders the processes' writers
 	swept   time.Time
+
+	rewriting     sync.Mutex
+	rewriteFailed time.Time
 
 	mu  sync.Mutex                   // taken last, for any use of the log but a flush
 	log atomic.Pointer[entrylog.Log] // nil while there is no file
@@ -107,38 +117,93 @@ func (s *fileStore) current() (*entrylog.Log, error) {
 
 func (s *fileStore) use(log *entrylog.Log) {
 	if old := s.log.Swap(log); old != nil {
-		old.Close()
+		go old.Close() // The system frees a replaced file now, which is slow for a large one.
 	}
 }
 
-// write calls change in this process's turn to write.
-func (s *fileStore) write(ctx context.Context, change func(*entrylog.Log) error) (err error) {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
+// write makes a change, and then rewrites the file if that is due.
+func (s *fileStore) write(ctx context.Context, change func(*entrylog.Log) error) error {
+	var due bool
+	err := s.inTurn(ctx, func(log *entrylog.Log) error {
+		if time.Since(s.swept) > sweepInterval {
+			log.Sweep()
+			s.swept = time.Now()
+		}
+		err := change(log)
+		due = log.NeedsRewrite()
 		return err
+	})
+	if due && s.rewriting.TryLock() {
+		defer s.rewriting.Unlock()
+		// A disk with no room for a second copy may well have room for changes, so this failure is not theirs.
+		if time.Since(s.rewriteFailed) > rewriteRetry && s.rewrite(context.WithoutCancel(ctx)) != nil {
+			s.rewriteFailed = time.Now()
+		}
 	}
-	if _, err := s.lock.TryLockContext(ctx, time.Millisecond); err != nil {
+	return err
+}
+
+// inTurn calls work in this process's turn to write.
+func (s *fileStore) inTurn(ctx context.Context, work func(*entrylog.Log) error) (err error) {
+	waiting, cancel := context.WithTimeout(ctx, s.patience)
+	defer cancel()
+	select {
+	case s.writing <- struct{}{}:
+		defer func() { <-s.writing }()
+		if err = os.MkdirAll(filepath.Dir(s.path), 0o700); err == nil {
+			_, err = s.lock.TryLockContext(waiting, time.Millisecond)
+		}
+	case <-waiting.Done():
+		err = waiting.Err()
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("another process, which may be suspended, holds %s: %w", s.lock.Path(), err)
+	} else if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.lock.Unlock()) }()
+
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	log, err := s.current()
+	if log == nil && err == nil {
+		log, err = entrylog.Create(s.path)
+		s.use(log)
+	}
 	if err != nil {
 		return err
 	}
-	if log != nil && time.Since(s.swept) > sweepInterval {
-		log.Sweep()
-		s.swept = time.Now()
+	return work(log)
+}
+
+// rewrite leaves the dead records behind, unless another process is at it. Others wait only while it adds their changes.
+func (s *fileStore) rewrite(ctx context.Context) error {
+	alone := flock.New(s.path + ".rewrite")
+	if locked, err := alone.TryLock(); !locked {
+		return err
 	}
-	if log == nil || log.NeedsRewrite() {
-		if log, err = entrylog.Rewrite(s.path, log); err != nil {
-			return err
+	defer alone.Close()
+	var rewrite *entrylog.Rewrite
+	err := s.inTurn(ctx, func(log *entrylog.Log) error {
+		if log.NeedsRewrite() {
+			rewrite = log.Rewrite()
 		}
-		s.use(log)
+		return nil
+	})
+	if err != nil || rewrite == nil {
+		return err
 	}
-	return change(log)
+	defer rewrite.Close()
+	if err := rewrite.Copy(); err != nil {
+		return err
+	}
+	return s.inTurn(ctx, func(log *entrylog.Log) error {
+		next, err := rewrite.Replace(log)
+		if err == nil {
+			s.use(next)
+		}
+		return err
+	})
 }
 
 func (s *fileStore) put(log *entrylog.Log, key entrylog.Key, value []byte, ttl time.Duration) error {

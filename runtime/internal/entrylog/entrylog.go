@@ -1,12 +1,13 @@
 // Package entrylog keeps expiring entries in one file that grows at its end, with an index in memory.
 //
 // One flush puts any number of changes on disk, and a crash can only cut the file's end off. Processes may read
-// the file at any time, but must take turns to write. Of a Log's methods only Flush may overlap with others.
+// the file at any time, but must take turns to write. Of a Log's methods only Flush may overlap with others,
+// and so may [Rewrite.Copy].
 package entrylog
 
 import (
+	"bufio"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -18,12 +19,8 @@ import (
 	"time"
 )
 
-const (
-	// room is how many zeros are written ahead. A flush is several times faster if the file has not grown.
-	room = 256 << 10
-	// markEvery bounds the part of a file whose values Open must read.
-	markEvery = 1 << 20
-)
+// room is how many zeros are written ahead. A flush is several times faster if the file has not grown.
+const room = 256 << 10
 
 // Key names an entry.
 type Key [16]byte
@@ -37,15 +34,15 @@ type Log struct {
 
 	index map[Key]place
 	bytes int64 // of the values in the index
-	// The next record goes at end, and its sum goes on from chain.
-	end    atomic.Int64
-	chain  uint32
-	length int64 // at most the file's
+	// The next record goes at end, and its sum goes on from chain, which the file has at chainAt.
+	end     atomic.Int64
+	chain   uint32
+	chainAt int64
+	length  int64 // at most the file's
 
 	flushing sync.Mutex
-	// flushed is how far this process has flushed, and marked what the preamble said or was last told.
-	flushed, marked int64
-	failed          atomic.Bool
+	flushed  int64 // how far this process has flushed
+	failed   atomic.Bool
 }
 
 // Open reads a file's index.
@@ -72,56 +69,85 @@ func open(root *os.Root, name string) (_ *Log, err error) {
 	if l.info, err = l.file.Stat(); err != nil {
 		return nil, err
 	}
-	var preamble [preambleSize]byte
-	if _, err := l.file.ReadAt(preamble[:], 0); unlessEOF(err) != nil {
+	preamble, err := l.preamble()
+	if err != nil {
 		return nil, err
 	}
 	if string(preamble[:flushedAt]) != magic {
 		return nil, fmt.Errorf("%s is damaged, or a newer codemode's: upgrade, or remove it to start with an empty store", l.path)
 	}
-	l.marked, l.created = int64(order.Uint64(preamble[flushedAt:])), time.Unix(0, int64(order.Uint64(preamble[createdAt:])))
-	l.chain, l.length = order.Uint32(preamble[saltAt:]), l.info.Size()
+	l.created = time.Unix(0, int64(order.Uint64(preamble[createdAt:])))
+	l.chain, l.chainAt, l.length = order.Uint32(preamble[saltAt:]), int64(saltAt), l.info.Size()
 	l.end.Store(int64(preambleSize))
-	return l, l.scan(l.marked)
+	if err := l.skim(int64(order.Uint64(preamble[flushedAt:]))); err != nil {
+		return nil, err
+	}
+	return l, l.scan()
+}
+
+// preamble reads until it gets the same twice, since a read may see half of another process's mark.
+func (l *Log) preamble() (last [preambleSize]byte, err error) {
+	for {
+		var next [preambleSize]byte
+		if _, err := l.file.ReadAt(next[:], 0); err != nil || next == last {
+			return next, unlessEOF(err)
+		}
+		last = next
+	}
 }
 
 // Close drops its error: only Flush says that anything is on disk.
 func (l *Log) Close() { _ = l.file.Close() }
 
-// Refresh reads the records that others have added. It returns false if the file has been replaced or removed.
+// Refresh reads the records that others have added. It returns false if the file has been replaced, removed or overwritten.
 func (l *Log) Refresh() (current bool, err error) {
-	if info, err := os.Stat(l.path); err != nil || !os.SameFile(info, l.info) {
+	var sum [4]byte
+	info, err := os.Stat(l.path)
+	if err == nil {
+		_, err = l.file.ReadAt(sum[:], l.chainAt)
+	}
+	if err != nil || !os.SameFile(info, l.info) || order.Uint32(sum[:]) != l.chain {
 		return false, nil //nolint:nilerr // Opening the path again tells what is wrong with it.
 	}
-	return true, l.scan(0)
+	return true, l.scan()
 }
 
-// scan reads up to the first record that is not whole. Before the offset flushed that is damage, and values go unread.
-func (l *Log) scan(flushed int64) error {
+// skim reads the heads of the records that are known to be on disk. Get checks their values.
+func (l *Log) skim(flushed int64) error {
+	var h head
+	records := bufio.NewReader(io.NewSectionReader(l.file, l.end.Load(), flushed))
+	for l.end.Load() < flushed {
+		if _, err := io.ReadFull(records, h[:]); err != nil || h.sum() != h.sumAfter(l.chain) {
+			// To go on with the earlier records alone could bring back a pause whose writes have been made.
+			return cmp.Or(unlessEOF(err), l.damaged(l.end.Load()))
+		}
+		if size := l.take(&h).size; int64(size) <= int64(records.Buffered()) {
+			_, _ = records.Discard(int(size))
+		} else {
+			records.Reset(io.NewSectionReader(l.file, l.end.Load(), flushed))
+		}
+	}
+	return nil
+}
+
+// scan reads up to the first record that is not whole.
+func (l *Log) scan() error {
 	for {
 		var h head
 		offset := l.end.Load()
-		_, err := l.file.ReadAt(h[:], offset)
-		whole, at := err == nil && h.sum() == h.sumAfter(l.chain), h.place(offset)
-		if whole && offset >= flushed {
-			var value []byte
-			value, err = l.read(at)
-			whole = err == nil && crc32.ChecksumIEEE(value) == at.sum
-		}
-		switch {
-		case whole:
-			l.take(&h)
-		case offset < flushed:
-			// To go on with the earlier records alone could bring back a pause whose writes have been made.
-			return cmp.Or(unlessEOF(err), l.damaged(offset))
-		default:
+		if _, err := l.file.ReadAt(h[:], offset); err != nil || h.sum() != h.sumAfter(l.chain) {
 			return unlessEOF(err)
 		}
+		at := h.place(offset)
+		if value, err := l.read(at); err != nil || crc32.ChecksumIEEE(value) != at.sum {
+			return unlessEOF(err)
+		}
+		l.take(&h)
 	}
 }
 
 func unlessEOF(err error) error {
-	if errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil
 	}
 	return err
@@ -132,13 +158,14 @@ func (l *Log) damaged(offset int64) error {
 }
 
 // take puts the record at the end into the index.
-func (l *Log) take(h *head) {
+func (l *Log) take(h *head) place {
 	at := h.place(l.end.Load())
 	if l.drop(h.key()); at.size > 0 {
 		l.index[h.key()], l.bytes = at, l.bytes+int64(at.size)
 	}
-	l.chain = h.sum()
+	l.chain, l.chainAt = h.sum(), l.end.Load()+int64(headSumAt)
 	l.end.Store(at.offset + int64(at.size))
+	return at
 }
 
 func (l *Log) drop(key Key) {
@@ -208,9 +235,8 @@ func (l *Log) Flush() error {
 		l.failed.Store(true)
 		return err
 	}
-	if l.flushed = end; end-l.marked >= markEvery {
-		_ = l.mark(end) // The older mark holds too.
-	}
+	l.flushed = end
+	_ = l.mark(end) // The older mark holds too.
 	return nil
 }
 
@@ -221,8 +247,8 @@ func flushFolder(path string) {
 	}
 }
 
+// mark says how far the file is on disk, so that damage there is not taken for a power failure's torn end.
 func (l *Log) mark(flushed int64) error {
-	l.marked = flushed
 	_, err := l.file.WriteAt(order.AppendUint64(nil, uint64(flushed)), int64(flushedAt))
 	return err
 }
@@ -241,61 +267,4 @@ func (l *Log) Sweep() {
 			l.drop(key)
 		}
 	}
-}
-
-// NeedsRewrite reports whether most of the file is dead records, or some may have been dead for long, or a flush has failed.
-func (l *Log) NeedsRewrite() bool {
-	const slack, linger = 16 << 20, time.Hour
-	live := l.bytes + int64(preambleSize+len(l.index)*headSize)
-	dead := l.end.Load() - live
-	return dead > max(live, slack) || dead > 0 && time.Since(l.created) > linger || l.failed.Load()
-}
-
-// Rewrite puts a new file at path with the entries of old, which may be nil. The caller has the turn to write.
-func Rewrite(path string, old *Log) (*Log, error) {
-	root, err := os.OpenRoot(filepath.Dir(path))
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	draft := filepath.Base(path) + ".new" // The next rewrite replaces one that a crash left.
-	defer root.Remove(draft)              //nolint:errcheck // It is gone, unless the rewrite has failed.
-
-	var preamble [preambleSize]byte
-	copy(preamble[:], magic)
-	order.PutUint64(preamble[createdAt:], uint64(time.Now().UnixNano()))
-	_, _ = rand.Read(preamble[saltAt:])
-	if err := root.WriteFile(draft, preamble[:], 0o600); err != nil {
-		return nil, err
-	}
-	l, err := open(root, draft)
-	if err != nil {
-		return nil, err
-	}
-	if err = l.fill(old); err == nil {
-		err = root.Rename(draft, filepath.Base(path))
-	}
-	if err != nil {
-		l.Close()
-		return nil, err
-	}
-	l.path = path
-	return l, nil
-}
-
-// fill copies values with their sums unchecked, so that one damaged entry stays the only one.
-func (l *Log) fill(old *Log) error {
-	if old != nil {
-		old.Sweep()
-		for key, at := range old.index {
-			value, err := old.read(at)
-			if err == nil {
-				err = l.add(key, value, at)
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return cmp.Or(l.mark(l.end.Load()), flushData(l.file))
 }

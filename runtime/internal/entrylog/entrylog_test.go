@@ -27,10 +27,21 @@ func check(t failer, err error) {
 }
 
 func fresh(t *testing.T) *Log {
-	l, err := Rewrite(filepath.Join(t.TempDir(), "log"), nil)
+	l, err := Create(filepath.Join(t.TempDir(), "log"))
 	check(t, err)
 	t.Cleanup(l.Close)
 	return l
+}
+
+func rewritten(t *testing.T, l *Log, meanwhile func()) *Log {
+	r := l.Rewrite()
+	defer r.Close()
+	check(t, r.Copy())
+	meanwhile()
+	next, err := r.Replace(l)
+	check(t, err)
+	t.Cleanup(next.Close)
+	return next
 }
 
 func contents(t failer, path string) map[Key]string {
@@ -56,7 +67,7 @@ func TestALostByteCutsOffTheEndForGood(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log")
 	check(t, errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")))
 	rapid.Check(t, func(t *rapid.T) {
-		l, err := Rewrite(path, nil)
+		l, err := Create(path)
 		check(t, err)
 		defer l.Close()
 		type change struct {
@@ -103,7 +114,7 @@ func TestALostByteCutsOffTheEndForGood(t *testing.T) {
 
 func TestDamageToWhatWasFlushedIsAnError(t *testing.T) {
 	l := fresh(t)
-	check(t, l.Put(Key{1}, make([]byte, markEvery), time.Hour))
+	check(t, l.Put(Key{1}, []byte("doomed"), time.Hour))
 	check(t, l.Put(Key{2}, []byte("sound"), time.Hour))
 	check(t, l.Flush())
 	wantDamage := func(_ any, err error) {
@@ -114,9 +125,7 @@ func TestDamageToWhatWasFlushedIsAnError(t *testing.T) {
 	}
 
 	overwrite(t, l, l.index[Key{1}].offset, "x")
-	l, err := Rewrite(l.path, l)
-	check(t, err)
-	defer l.Close()
+	l = rewritten(t, l, func() {})
 	wantDamage(l.Get(Key{1}))
 	if value, err := l.Get(Key{2}); string(value) != "sound" {
 		t.Errorf("the other entry is %q, %v", value, err)
@@ -125,6 +134,56 @@ func TestDamageToWhatWasFlushedIsAnError(t *testing.T) {
 	wantDamage(Open(l.path))
 	check(t, l.file.Truncate(0))
 	wantDamage(Open(l.path))
+}
+
+func TestNoFlushedByteIsLostSilently(t *testing.T) {
+	l := fresh(t)
+	for _, value := range []string{"paused", "resumed"} {
+		check(t, errors.Join(l.Put(Key{1}, []byte(value), time.Hour), l.Flush()))
+	}
+	sound, err := os.ReadFile(l.path)
+	check(t, err)
+	for offset := range l.end.Load() {
+		overwrite(t, l, offset, string([]byte{^sound[offset]}))
+		if other, err := Open(l.path); err == nil {
+			if value, err := other.Get(Key{1}); err == nil && string(value) != "resumed" {
+				t.Errorf("with byte %d damaged the entry is %q", offset, value)
+			}
+			other.Close()
+		}
+		overwrite(t, l, offset, string(sound[offset:offset+1]))
+	}
+}
+
+func TestAFileThatIsOverwrittenInPlaceIsNotCurrent(t *testing.T) {
+	l := fresh(t)
+	check(t, l.Put(Key{1}, []byte("first"), time.Hour))
+	backup, err := os.ReadFile(l.path)
+	check(t, err)
+	check(t, l.Put(Key{2}, []byte("second"), time.Hour))
+	for _, content := range [][]byte{backup, nil} {
+		check(t, os.WriteFile(l.path, content, 0o600))
+		if current, _ := l.Refresh(); current {
+			t.Errorf("the log would go on writing to a file of %d other bytes", len(content))
+		}
+	}
+}
+
+func TestARewriteKeepsWhatChangesMeanwhile(t *testing.T) {
+	l := fresh(t)
+	put := func(key byte, value string) { check(t, l.Put(Key{key}, []byte(value), time.Hour)) }
+	large := strings.Repeat("large", 10_000)
+	put(1, large)
+	put(2, "replaced")
+	put(3, "removed")
+	rewritten(t, l, func() {
+		put(2, "new")
+		put(3, "")
+		put(4, "added")
+	})
+	if got := contents(t, l.path); !maps.Equal(got, map[Key]string{{1}: large, {2}: "new", {4}: "added"}) {
+		t.Errorf("got %.20q", got)
+	}
 }
 
 func TestDeadRecordsLeaveTheDisk(t *testing.T) {
@@ -137,9 +196,7 @@ func TestDeadRecordsLeaveTheDisk(t *testing.T) {
 	if l.created = l.created.Add(-2 * time.Hour); young || !l.NeedsRewrite() {
 		t.Fatalf("a rewrite is due: %v at first, and %v later", young, l.NeedsRewrite())
 	}
-	next, err := Rewrite(l.path, l)
-	check(t, err)
-	defer next.Close()
+	rewritten(t, l, func() {})
 	file, err := os.ReadFile(l.path)
 	check(t, err)
 	if bytes.Contains(file, []byte("secret")) || !maps.Equal(contents(t, l.path), map[Key]string{{3}: "kept"}) {
