@@ -151,6 +151,7 @@ func (c *cluster) converse(program string) string {
 }
 
 func TestReplicasOutliveAKill(t *testing.T) {
+	t.Parallel() // Most of its time is the wait for a lease.
 	const programs, steps, fatalPayment = 24, 3, 10
 	var made [2]atomic.Int32
 	var killed atomic.Bool
@@ -193,29 +194,99 @@ func TestReplicasOutliveAKill(t *testing.T) {
 	}
 }
 
+func (c *cluster) connect(address string, options *mcp.ClientOptions) *mcp.ClientSession {
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(c.t.Context(), &mcp.StreamableClientTransport{
+		Endpoint: "http://" + address + "/mcp", HTTPClient: &http.Client{Transport: bearer{"token", &http.Transport{}}},
+	}, nil)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	c.t.Cleanup(func() { session.Close() })
+	return session
+}
+
 // Each request goes to the other replica than the one before.
 func TestReplicasShareApprovalsAndHandOffs(t *testing.T) {
 	c := newCluster(t, func(*cluster, int) { time.Sleep(200 * time.Millisecond) })
 	var asked atomic.Int32
-	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+	session := c.connect(c.balancer, &mcp.ClientOptions{
 		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 			asked.Add(1)
 			return &mcp.ElicitResult{Action: "accept", Content: map[string]any{}}, nil
 		},
 	})
-	session, err := client.Connect(t.Context(), &mcp.StreamableClientTransport{
-		Endpoint: "http://" + c.balancer + "/mcp", HTTPClient: &http.Client{Transport: bearer{"token", &http.Transport{}}},
-	}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer session.Close()
-
 	text, err := call(session, "execute", map[string]string{"code": `for (const id of "abc") await tools.bank.close({id}); return "done"`})
 	for id := regexp.MustCompile(`"wait":"(\w+)"`); err == nil && id.MatchString(text); {
 		text, err = call(session, "execute", map[string]string{"wait": id.FindStringSubmatch(text)[1]})
 	}
 	if got := fmt.Sprint(text, asked.Load(), c.paid("a"), c.paid("b"), c.paid("c")); err != nil || got != "done3 1 1 1" {
 		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+// followUp gives the request that a result calls for: one that allows its calls, one that waits, or nil.
+func followUp(result *mcp.CallToolResult) *mcp.CallToolParams {
+	if result.InputRequests != nil {
+		answers := mcp.InputResponseMap{}
+		for key := range result.InputRequests {
+			answers[key] = &mcp.ElicitResult{Action: "accept"}
+		}
+		return &mcp.CallToolParams{Name: "execute", RequestState: result.RequestState, InputResponses: answers}
+	}
+	if id := regexp.MustCompile(`"wait":"(\w+)"`).FindStringSubmatch(lastText(result)); id != nil {
+		return &mcp.CallToolParams{Name: "execute", Arguments: map[string]string{"wait": id[1]}}
+	}
+	return nil
+}
+
+func lastText(result *mcp.CallToolResult) string {
+	return result.Content[len(result.Content)-1].(*mcp.TextContent).Text
+}
+
+// The first replica dies with one run that waits for approval, and one in the middle of an approved write.
+func TestReplicasTakeOverApprovals(t *testing.T) {
+	t.Parallel()
+	killed := make(chan struct{})
+	c := newCluster(t, func(c *cluster, replica int) {
+		if replica == 0 && c.paid("cut/2") > 0 {
+			c.kill[0]()
+			close(killed)
+		}
+	})
+	byHand := &mcp.ClientOptions{
+		Capabilities:   &mcp.ClientCapabilities{Elicitation: &mcp.ElicitationCapabilities{}},
+		MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
+	}
+	send := func(session *mcp.ClientSession, params *mcp.CallToolParams) *mcp.CallToolResult {
+		result, err := session.CallTool(t.Context(), params)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result
+	}
+	first, questions := c.connect(c.replicas[0], byHand), map[string]*mcp.CallToolResult{}
+	for _, run := range []string{"waits", "cut"} {
+		code := fmt.Sprintf(`const id = n => ({id: "%s/" + n}), {pay, close} = tools.bank;
+			await pay(id(1)); await close(id(2)); await pay(id(3)); return "done"`, run)
+		result := send(first, &mcp.CallToolParams{Name: "execute", Arguments: map[string]string{"code": code}})
+		for result.InputRequests == nil && followUp(result) != nil {
+			result = send(first, followUp(result))
+		}
+		if questions[run] = result; result.InputRequests == nil {
+			t.Fatal(lastText(result))
+		}
+	}
+	_, _ = first.CallTool(t.Context(), followUp(questions["cut"]))
+	<-killed
+
+	balanced := c.connect(c.balancer, byHand)
+	for run, want := range map[string]string{"waits": `^1 1 1 done$`, "cut": `(?s)^1 1 0 .*may or may not have happened:\n- bank.close`} {
+		result := questions[run]
+		for deadline := time.Now().Add(time.Minute); followUp(result) != nil && time.Now().Before(deadline); {
+			result = send(balanced, followUp(result))
+		}
+		if got := fmt.Sprint(c.paid(run+"/1"), c.paid(run+"/2"), c.paid(run+"/3"), " ", lastText(result)); !regexp.MustCompile(want).MatchString(got) {
+			t.Errorf("the run %q gave %s", run, got)
+		}
 	}
 }
