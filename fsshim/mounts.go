@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Mounts is a set of open mounts. It is safe for concurrent use.
@@ -17,6 +18,7 @@ type Mounts struct {
 	scratchDir string
 	updating   sync.Mutex // held from an Update's read to its write
 	sweeping   sync.WaitGroup
+	closing    atomic.Bool
 }
 
 type mountPoint struct {
@@ -48,7 +50,7 @@ func Open(mounts []Mount) (*Mounts, error) {
 		}
 	}
 	tmp := os.TempDir()
-	m.sweeping.Go(func() { sweepScratch(tmp) })
+	m.sweeping.Go(func() { sweepScratch(tmp, &m.closing) })
 	return m, nil
 }
 
@@ -80,6 +82,7 @@ func (m *Mounts) add(mount Mount) error {
 
 // Close closes the mounts. Close their views first.
 func (m *Mounts) Close() error {
+	m.closing.Store(true)
 	m.sweeping.Wait()
 	var errs []error
 	for _, point := range m.points {

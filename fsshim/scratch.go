@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 )
@@ -53,20 +54,26 @@ func removeLocked(lock *flock.Flock) error {
 }
 
 // sweepScratch removes the scratch folders that killed processes have left in tmp. Those of other users stay.
-func sweepScratch(tmp string) {
+// In a crowded tmp it gives up when stop is set, so that a short command does not wait for it.
+func sweepScratch(tmp string, stop *atomic.Bool) {
 	dir, err := os.Open(tmp)
 	if err != nil {
 		return
 	}
 	defer dir.Close()
-	names, _ := dir.Readdirnames(-1)
-	for _, name := range names {
-		if !strings.HasPrefix(name, privatePrefix) || strings.HasSuffix(name, lockSuffix) {
-			continue
+	for {
+		names, err := dir.Readdirnames(2048)
+		for _, name := range names {
+			if !strings.HasPrefix(name, privatePrefix) || strings.HasSuffix(name, lockSuffix) {
+				continue
+			}
+			lock := flock.New(filepath.Join(tmp, name+lockSuffix), flock.SetFlag(os.O_RDWR|neverBlock))
+			if abandoned, _ := lock.TryLock(); abandoned {
+				_ = removeLocked(lock)
+			}
 		}
-		lock := flock.New(filepath.Join(tmp, name+lockSuffix), flock.SetFlag(os.O_RDWR|neverBlock))
-		if abandoned, _ := lock.TryLock(); abandoned {
-			_ = removeLocked(lock)
+		if err != nil || stop.Load() {
+			return
 		}
 	}
 }
