@@ -3,7 +3,11 @@ package runtime
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/codemode/codemode/runtime/internal/fetch"
 	"github.com/codemode/codemode/runtime/internal/realm"
@@ -21,6 +25,38 @@ type Host struct {
 	Header http.Header
 	// ReadOnly allows GET, HEAD and OPTIONS only.
 	ReadOnly bool
+}
+
+// ParseHosts makes a host of each pattern, and attaches headers that are written 'PATTERN=NAME: VALUE'.
+// getenv fills in each ${VAR} of a value. Errors leave out the values, which are secrets.
+func ParseHosts(patterns, headers []string, getenv func(name string) string) (hosts []Host, err error) {
+	for _, pattern := range patterns {
+		hosts = append(hosts, Host{Pattern: pattern, Header: http.Header{}})
+	}
+	for _, spec := range headers {
+		pattern, header, _ := strings.Cut(spec, "=")
+		name, value, ok := strings.Cut(header, ":")
+		if !ok || strings.ContainsAny(pattern, " \t") {
+			return nil, errors.New("--host-header: want 'HOST=NAME: VALUE'")
+		}
+		at := slices.IndexFunc(hosts, func(host Host) bool { return strings.EqualFold(host.Pattern, pattern) })
+		if at < 0 {
+			return nil, fmt.Errorf("--host-header: give --allow-host %s too, spelled the same", pattern)
+		}
+		// Only ${VAR} is expanded, so that a $ in a secret stays.
+		value = regexp.MustCompile(`\$\{\w+\}`).ReplaceAllStringFunc(value, func(reference string) string {
+			content := getenv(strings.Trim(reference, "${}"))
+			if content == "" {
+				err = fmt.Errorf("--host-header: %s is not set", reference)
+			}
+			return content
+		})
+		if err != nil {
+			return nil, err
+		}
+		hosts[at].Header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	}
+	return hosts, nil
 }
 
 // NewHTTPClient returns a client that is held to hosts as a program's fetch is,

@@ -1,13 +1,7 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"net/http"
 	"os"
-	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -44,13 +38,13 @@ func (f *shimFlags) apply(options *runtime.Options, readOnly bool) error {
 		mount.Writable = mount.Writable && !readOnly
 		options.Mounts = append(options.Mounts, mount)
 	}
-	for _, pattern := range f.hosts {
-		options.Hosts = append(options.Hosts, runtime.Host{Pattern: pattern, Header: http.Header{}, ReadOnly: readOnly})
+	hosts, err := runtime.ParseHosts(f.hosts, f.headers, os.Getenv)
+	if err != nil {
+		return err
 	}
-	for _, spec := range f.headers {
-		if err := attachHeader(options.Hosts, spec); err != nil {
-			return err
-		}
+	for _, host := range hosts {
+		host.ReadOnly = readOnly
+		options.Hosts = append(options.Hosts, host)
 	}
 	for _, name := range f.packages {
 		options.Packages = append(options.Packages, runtime.Package{Name: name})
@@ -71,27 +65,4 @@ func (f *shimFlags) apply(options *runtime.Options, readOnly bool) error {
 		options.Tools = append(options.Tools, tool)
 	}
 	return nil
-}
-
-// attachHeader reads a --host-header. Its errors leave out the value, which is a secret.
-func attachHeader(hosts []runtime.Host, spec string) (err error) {
-	pattern, header, _ := strings.Cut(spec, "=")
-	name, value, ok := strings.Cut(header, ":")
-	if !ok || strings.ContainsAny(pattern, " \t") {
-		return errors.New("--host-header: want 'HOST=NAME: VALUE'")
-	}
-	at := slices.IndexFunc(hosts, func(host runtime.Host) bool { return strings.EqualFold(host.Pattern, pattern) })
-	if at < 0 {
-		return fmt.Errorf("--host-header: give --allow-host %s too, spelled the same", pattern)
-	}
-	// Only ${VAR} is expanded, so that a $ in a secret stays.
-	value = regexp.MustCompile(`\$\{\w+\}`).ReplaceAllStringFunc(value, func(reference string) string {
-		content := os.ExpandEnv(reference)
-		if content == "" {
-			err = fmt.Errorf("--host-header: %s is not set", reference)
-		}
-		return content
-	})
-	hosts[at].Header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
-	return err
 }
