@@ -1,8 +1,11 @@
 package mcpclient
 
 import (
+	"slices"
+
 	"github.com/codemode/codemode/bridge/mcpconfig"
 	"github.com/codemode/codemode/codegen"
+	"github.com/codemode/codemode/runtime"
 )
 
 // A State says whether a server can be used.
@@ -50,6 +53,22 @@ func (c *Client) Status() []Status {
 		all = append(all, status)
 	}
 	return all
+}
+
+// UnusedPatterns lists the patterns of the policy that match no tool of any server, nor one of these others.
+// It lists none while the tools of some server are unknown.
+func (c *Client) UnusedPatterns(others []runtime.Tool) []string {
+	all := slices.Clone(others)
+	for _, u := range c.upstreams() {
+		state, _, tools := u.current()
+		if state != Ready && state != Skipped {
+			return nil
+		}
+		for _, tool := range tools {
+			all = append(all, runtime.Tool{Server: u.config.Name, Name: tool.name})
+		}
+	}
+	return c.config.Policy.Unused(all)
 }
 
 func (s *Status) count(tools []listedTool) {

@@ -84,7 +84,22 @@ func (e *Error) Error() string {
 // Load reads a config file. A file that is malformed gives an [*Error]. An entry that is well formed but cannot
 // be used here gets [Server.Err] instead, so that the other servers still work.
 // A leading ~ stands for the home folder, as MCP clients start their servers without a shell.
-func Load(path string) (*Config, error) {
+//
+// The policy may name the file's servers and these others, whose tools the caller will pass to [Policy.Apply].
+func Load(path string, others ...string) (*Config, error) {
+	return load(path, others, (*loader).readPolicy)
+}
+
+// LoadServers is [Load] without the policy, for a caller that uses no tool.
+func LoadServers(path string) ([]Server, error) {
+	config, err := load(path, nil, func(*loader) {})
+	if err != nil {
+		return nil, err
+	}
+	return config.Servers, nil
+}
+
+func load(path string, others []string, readPolicy func(*loader)) (*Config, error) {
 	absolute, err := filepath.Abs(expandHome(path))
 	if err != nil {
 		return nil, err
@@ -93,10 +108,10 @@ func Load(path string) (*Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the config %s: %w", absolute, err) // The user may not know the client's working folder.
 	}
-	l := &loader{config: &Config{Path: absolute}, workspace: workspaceOf(absolute)}
+	l := &loader{config: &Config{Path: absolute}, workspace: workspaceOf(absolute), others: others}
 	if l.parse(text); l.fault == nil {
 		l.readServers()
-		l.readPolicy()
+		readPolicy(l)
 	}
 	if l.fault != nil {
 		l.fault.Path = path

@@ -73,6 +73,7 @@ type loader struct {
 	isTOML    bool
 	root      *node
 	fault     *Error
+	others    []string // servers that are not in the file
 }
 
 func (l *loader) failAt(offset int, message string) {

@@ -151,6 +151,30 @@ func (p *Policy) Unmatched(server *Server, tools []string) []string {
 	return slices.DeleteFunc(patterns, func(pattern string) bool { return known.best([]string{pattern}) >= 0 })
 }
 
+// Unused lists the patterns that match none of these tools, which must be all that there are, denied ones included.
+// One server's are given as SERVER.PATTERN.
+func (p *Policy) Unused(tools []runtime.Tool) []string {
+	unused := slices.DeleteFunc(p.patterns(), func(pattern string) bool {
+		return subject{names: p.serverNames}.best([]string{pattern}) >= 0
+	})
+	names := map[string][]string{}
+	for _, tool := range tools {
+		names[tool.Server] = append(names[tool.Server], tool.Name)
+		if len(unused) > 0 {
+			general, _ := p.scopes(tool.Server, tool.Name)
+			unused = slices.DeleteFunc(unused, func(pattern string) bool { return general.loose.best([]string{pattern}) >= 0 })
+		}
+	}
+	for server, listed := range names {
+		own := Policy{Servers: p.Servers}
+		for _, pattern := range own.Unmatched(&Server{Name: server}, listed) {
+			unused = append(unused, server+"."+pattern)
+		}
+	}
+	slices.Sort(unused)
+	return slices.Compact(unused)
+}
+
 func (r *Rules) patterns() []string {
 	return slices.Concat(r.Allow, r.Deny, r.Program, r.Both, r.Direct, r.Writes, r.Reads, r.Approval, r.NoApproval,
 		slices.Sorted(maps.Keys(r.Concurrency)))

@@ -24,13 +24,13 @@ func (l *loader) readPolicy() {
 	}
 	l.refuseStrayRules(l.root)
 	policy := &l.config.Policy
-	for _, name := range l.config.names() {
+	for _, name := range l.serverNames() {
 		policy.serverNames = append(policy.serverNames, spellings(name)...)
 	}
 	policy.Rules = l.readRules(section, true)
 	for _, entry := range l.distinct(section.get("servers")) {
-		if names := l.config.names(); !slices.Contains(names, entry.key) {
-			l.fail(entry, "names no server in this file%s", suggest(entry.key, names))
+		if names := l.serverNames(); !slices.Contains(names, entry.key) {
+			l.fail(entry, "names no server in this file, nor one that is given beside it%s", suggest(entry.key, names))
 		}
 		if policy.Servers == nil {
 			policy.Servers = map[string]Rules{}
@@ -38,6 +38,8 @@ func (l *loader) readPolicy() {
 		policy.Servers[entry.key] = l.readRules(entry, false)
 	}
 }
+
+func (l *loader) serverNames() []string { return append(l.config.names(), l.others...) }
 
 // refuseStrayRules catches our settings where, as keys unknown to every client, they would be ignored.
 func (l *loader) refuseStrayRules(n *node) {
@@ -81,7 +83,7 @@ func (l *loader) readRules(section *node, general bool) Rules {
 		}
 		for _, pattern := range patterns {
 			if general && !l.namesServer(pattern) {
-				l.fail(member, "has the pattern %q, which names no server in this file; write SERVER.TOOL", pattern)
+				l.fail(member, "has the pattern %q, which names no server in this file, nor one that is given beside it; write SERVER.TOOL", pattern)
 			}
 		}
 	}
@@ -112,7 +114,7 @@ func (l *loader) namesServer(pattern string) bool {
 		if pattern[i] != '.' {
 			continue
 		}
-		for _, name := range l.config.names() {
+		for _, name := range l.serverNames() {
 			if (subject{names: spellings(name)}).best([]string{pattern[:i]}) >= 0 {
 				return true
 			}

@@ -23,8 +23,8 @@ func loginCommand() *cobra.Command {
 folder, and every command uses and refreshes them, even a server that is already running.`,
 		Example: "  codemode login --config servers.json tracker",
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-			if config, err := mcpconfig.Load(setup.configPath); err == nil && len(args) == 0 {
-				for _, server := range config.Servers {
+			if servers, err := mcpconfig.LoadServers(setup.configPath); err == nil && len(args) == 0 {
+				for _, server := range servers {
 					names = append(names, server.Name)
 				}
 			}
@@ -37,11 +37,11 @@ folder, and every command uses and refreshes them, even a server that is already
 			if setup.stateDir == "" {
 				return usageError(cmd, "there is no home folder to keep the login in: give --state FOLDER")
 			}
-			config, err := mcpconfig.Load(setup.configPath)
+			servers, err := mcpconfig.LoadServers(setup.configPath)
 			if err != nil {
 				return err
 			}
-			server, err := config.Server(args[0])
+			server, err := (&mcpconfig.Config{Servers: servers}).Server(args[0])
 			if err != nil {
 				return err
 			}

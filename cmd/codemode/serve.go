@@ -97,6 +97,11 @@ func (f *serveFlags) serve(ctx context.Context) error {
 		return err
 	}
 	go f.setup.checkStore(ctx, logger)
+	go func() {
+		if f.setup.catalog.Wait(ctx) == nil {
+			f.setup.checkPolicy()
+		}
+	}()
 	if f.setup.lacksTools() && !f.withResponses { // Those requests bring their own.
 		logger.Warn(noTools)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	goruntime "runtime"
@@ -36,6 +37,7 @@ type setup struct {
 	clientOptions mcpclient.Options
 
 	config  *mcpconfig.Config // empty without --config
+	local   []runtime.Tool    // those that need no connection, before the policy
 	catalog *runtime.Catalog
 	client  *mcpclient.Client // nil without --config
 	engine  *runtime.Engine
@@ -96,14 +98,12 @@ func (s *setup) openTools(ctx context.Context) error {
 	if err := s.shims.apply(&s.options, s.readOnly); err != nil {
 		return err
 	}
-	if err := s.loadConfig(); err != nil {
-		return err
-	}
-	tools, err := s.localTools()
+	err := s.loadConfig()
 	if err != nil {
 		return err
 	}
-	tools, s.options.ApproveEffects = s.config.Policy.Apply(tools), s.config.Policy.ApproveWrites
+	tools := s.config.Policy.Apply(s.local)
+	s.options.ApproveEffects = s.config.Policy.ApproveWrites
 	if s.readOnly {
 		tools = slices.DeleteFunc(tools, func(tool runtime.Tool) bool { return !tool.ReadOnly })
 	}
@@ -119,31 +119,39 @@ func (s *setup) openTools(ctx context.Context) error {
 	return err
 }
 
-func (s *setup) loadConfig() (err error) {
-	if s.config = (&mcpconfig.Config{}); s.configPath != "" {
-		s.config, err = mcpconfig.Load(s.configPath)
+// loadConfig reads the flags' own tools first, since the policy may name their servers. No two flags may give the same server.
+func (s *setup) loadConfig() error {
+	givenBy, err := s.readLocalTools()
+	if s.config = (&mcpconfig.Config{}); err != nil || s.configPath == "" {
+		return err
 	}
-	return err
-}
-
-// localTools gives the tools that need no connection. No two flags may give the same server.
-func (s *setup) localTools() ([]runtime.Tool, error) {
-	givenBy := map[string]string{}
+	if s.config, err = mcpconfig.Load(s.configPath, slices.Sorted(maps.Keys(givenBy))...); err != nil {
+		return err
+	}
 	for _, server := range s.config.Servers {
-		if server.Skip == "" {
-			givenBy[server.Name] = "--config " + s.configPath
+		if flag, taken := givenBy[server.Name]; taken && server.Skip == "" {
+			return nameClash("--config "+s.configPath, flag, server.Name)
 		}
 	}
-	tools := s.options.Tools
+	return nil
+}
+
+func nameClash(flag, other, server string) error {
+	return fmt.Errorf("%s and %s both give a server named %q: rename one", flag, other, server)
+}
+
+// readLocalTools returns the flag that gives each server.
+func (s *setup) readLocalTools() (givenBy map[string]string, err error) {
+	givenBy, s.local = map[string]string{}, s.options.Tools
 	add := func(flag string, more []runtime.Tool, err error) error {
 		if err != nil || len(more) == 0 {
 			return err
 		}
 		if other, taken := givenBy[more[0].Server]; taken {
-			return fmt.Errorf("%s and %s both give a server named %q: rename one", other, flag, more[0].Server)
+			return nameClash(other, flag, more[0].Server)
 		}
 		givenBy[more[0].Server] = flag
-		tools = append(tools, more...)
+		s.local = append(s.local, more...)
 		return nil
 	}
 	if s.demo {
@@ -158,7 +166,7 @@ func (s *setup) localTools() ([]runtime.Tool, error) {
 			return nil, err
 		}
 	}
-	return tools, nil
+	return givenBy, nil
 }
 
 // openAllTools is openTools for a command that lists tools: it waits for every server.
@@ -216,8 +224,26 @@ func (s *setup) reportUnavailable() (err error) {
 	return err
 }
 
+// checkPolicy warns of patterns that do nothing, once every server has listed its tools: a misspelt denial leaves a tool open.
+func (s *setup) checkPolicy() {
+	const message = "no tool matches these patterns of the policy"
+	if s.client == nil {
+		return
+	}
+	switch unused := s.client.UnusedPatterns(s.local); {
+	case len(unused) == 0:
+	case s.options.Logger != nil:
+		s.options.Logger.Warn(message, "patterns", unused)
+	default:
+		warn("%s: %s", message, oneLine(strings.Join(unused, ", ")))
+	}
+}
+
 // close drops its errors: the command's work is done, and a server's untidy exit does not undo it.
 func (s *setup) close() {
+	if s.options.Logger == nil { // A command that logs has said so at its start.
+		s.checkPolicy()
+	}
 	if s.engine != nil {
 		_ = s.engine.Close()
 	}
