@@ -3,12 +3,14 @@ package runtime
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/codemode/codemode/fsshim"
 )
@@ -41,13 +43,16 @@ type ledger struct {
 	begun   bool
 	scratch []byte
 	pauses  int
+	// latest is the greatest time at which an entry was added.
+	latest time.Time
 	// syncDue outlasts a sync that fails, whose entry may hold the intent of another goroutine's write.
 	syncDue bool
 }
 
 // entry holds what has changed since the one before, and exactly one of the three states.
 type entry struct {
-	Version int `json:"version"`
+	Version int       `json:"version"`
+	Added   time.Time `json:"added,omitzero"`
 	// Origin starts an attempt: the run itself, or a repair.
 	Origin  *Origin       `json:"origin,omitempty"`
 	Clock   []Reading     `json:"clock,omitempty"`
@@ -92,19 +97,24 @@ func (l *ledger) save(ctx context.Context, h *history, files *fsshim.View, next 
 	if next.Version = journalVersion; !l.begun {
 		next.Origin = &h.Origin
 	}
+	// If the clock has been set back, this entry must still outlive the earlier ones: without it their pause is open again.
+	life := l.life
+	if next.Added = time.Now().Round(0); next.Added.Before(l.latest) {
+		life += l.latest.Sub(next.Added) + storeTimeout
+	}
 	h.takeChanges(&next)
 	for i, step := range next.Steps {
 		if l.saved[step.ID] {
 			next.Steps[i].Args, next.Steps[i].Data = nil, nil
 		}
 	}
-	encoded, err := json.Marshal(next)
+	encoded, err := jsonv2.Marshal(next, jsonv1.DefaultOptionsV1()) // The same bytes as encoding/json's, which is slow to check a large Blob.
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 	defer cancel()
-	added, err := l.store.Swap(ctx, l.key(h.id, l.entries), nil, encoded, l.life)
+	added, err := l.store.Swap(ctx, l.key(h.id, l.entries), nil, encoded, life)
 	if err == nil && !added {
 		err = errTakenOver
 	}
@@ -114,6 +124,7 @@ func (l *ledger) save(ctx context.Context, h *history, files *fsshim.View, next 
 		return err
 	}
 	l.entries, l.begun = l.entries+1, true
+	l.note(next.Added)
 	for _, step := range next.Steps {
 		l.saved[step.ID], l.syncDue = true, l.syncDue || step.Unknown
 	}
@@ -122,6 +133,12 @@ func (l *ledger) save(ctx context.Context, h *history, files *fsshim.View, next 
 		l.syncDue = err != nil
 	}
 	return err
+}
+
+func (l *ledger) note(added time.Time) {
+	if added.After(l.latest) {
+		l.latest = added
+	}
 }
 
 func (h *history) takeChanges(into *entry) {
@@ -176,6 +193,7 @@ func (s *stored) catchUp(ctx context.Context) error {
 }
 
 func (s *stored) apply(next entry) {
+	s.note(next.Added)
 	if next.Origin != nil {
 		s.beginAttempt(*next.Origin)
 		s.begun = true
@@ -216,8 +234,12 @@ func (s *stored) beginAttempt(origin Origin) {
 	s.saved, s.scratch, s.begun = map[uint32]bool{}, nil, false
 }
 
-// held reports whether some process is running the program now.
-func (s *stored) held() bool { return time.Now().Before(s.last.Lease) }
+// held reports whether some process is running the program now. A lease that ends far too late is from before the clock
+// was set back, and a holder that lives would have renewed it.
+func (s *stored) held() bool {
+	left := time.Until(s.last.Lease)
+	return left > 0 && left < 6*lease
+}
 
 func (e *Engine) load(ctx context.Context, caller, id string) (*stored, error) {
 	s := &stored{ledger: e.newLedger(caller), history: &history{id: id}}

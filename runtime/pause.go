@@ -112,7 +112,11 @@ func (e *Engine) Resume(ctx context.Context, id string, answers []Answer, option
 			return nil, fmt.Errorf("claiming the run: %w", err)
 		}
 		j.history, j.ledger = s.history, s.ledger
-		return j.run(j.takeOver(s.scratch))
+		if result, err = j.run(j.takeOver(s.scratch)); errors.Is(err, errTakenOver) && j.ctx.Err() == nil {
+			// The run goes on elsewhere. Told that it had stopped, the caller might make the remaining writes too.
+			return e.Resume(ctx, id, answers, options...)
+		}
+		return result, err
 	}
 	return nil, err
 }

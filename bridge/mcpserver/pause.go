@@ -118,6 +118,9 @@ func (g *Gateway) takeOver(ctx context.Context, req *mcp.CallToolRequest, id str
 		return
 	}
 	j.source, j.began, j.calls, j.earlierWrites, j.stop = r.Source, r.Began, r.Calls, r.Writes, r.Stop
+	if r.Stop.Answers != nil { // This stands only if the journal cannot be read, which alone tells how far the run got.
+		j.earlierWrites += "\nIt had gone on from there on a gateway that went silent, so more writes may have happened: check them before you send it again."
+	}
 	j.keys = slices.DeleteFunc(r.Keys, func(key string) bool { return key == r.Stop.questionKey() })
 	j.shared.Store(true)
 	if !g.start(ctx, req, j, func(ctx context.Context) *mcp.CallToolResult {

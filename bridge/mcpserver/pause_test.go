@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -57,8 +58,7 @@ func newFleet(t *testing.T, w way, handOff time.Duration) fleet {
 }
 
 // cutOffFirst also ends the lease of its one job, which saves the wait.
-func (f fleet) cutOffFirst(t *testing.T) {
-	var j *job
+func (f fleet) cutOffFirst(t *testing.T) (j *job) {
 	f.first.gateway.jobs.mu.Lock()
 	for _, jobs := range f.first.gateway.jobs.byCaller {
 		j = jobs[0]
@@ -68,6 +68,7 @@ func (f fleet) cutOffFirst(t *testing.T) {
 	defer j.saving.Unlock()
 	f.link.cut.Store(true)
 	expect.Must(f.second.gateway.recordOf(j).Update(t.Context(), func(r *record) bool { r.Lease = shared.Lease{}; return true }))
+	return j
 }
 
 func (f fleet) payments() int32 {
@@ -96,7 +97,7 @@ return [receiptNumber, await tools.vault.wipe({id: 1}), await tools.vault.wipe({
 func TestAnApprovalOutlivesItsGateway(t *testing.T) {
 	for name, end := range map[string]func(fleet, *testing.T){
 		"alive":   func(fleet, *testing.T) {},
-		"cut off": fleet.cutOffFirst,
+		"cut off": func(f fleet, t *testing.T) { f.cutOffFirst(t) },
 		"stopped": func(f fleet, t *testing.T) { expect.NoError(t, f.first.gateway.Close()) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -120,6 +121,19 @@ func TestAnApprovalOutlivesItsGateway(t *testing.T) {
 			eventually(t, "the first gateway lets go", func() bool { return f.first.gateway.jobs.size() == 0 })
 			expect.Equal(t, f.payments(), 2)
 		})
+	}
+}
+
+func TestATakeOverWithoutTheJournalDoesNotSayThatNothingWasDone(t *testing.T) {
+	f := newFleet(t, way{true, sessionlessProtocol}, 0)
+	asked := byHand(f.first).execute(payAndWipeTwice)
+	j := f.cutOffFirst(t)
+	expect.Must(f.second.gateway.recordOf(j).Update(t.Context(), func(r *record) bool {
+		r.Stop, r.Questions = &stop{ID: "expired-1", Answers: []runtime.Answer{{Decision: runtime.Allow}}}, nil
+		return true
+	}))
+	if got := byHand(f.second).answer(asked, "accept").text; !strings.Contains(got, "more writes may have happened") {
+		t.Error(got)
 	}
 }
 

@@ -93,5 +93,9 @@ type Lease struct{ time.Time }
 // NewLease returns a lease from now. It is the same for up to RenewEvery, so that a record which holds it seldom changes.
 func NewLease() Lease { return Lease{time.Now().Truncate(RenewEvery).Add(leaseLength)} }
 
-// Held reports whether the lease has yet to run out.
-func (l Lease) Held() bool { return time.Now().Before(l.Time) }
+// Held reports whether the lease has yet to run out. One that ends far too late is from before the clock was set back,
+// and a holder that lives would have renewed it.
+func (l Lease) Held() bool {
+	left := time.Until(l.Time)
+	return left > 0 && left < 6*leaseLength
+}

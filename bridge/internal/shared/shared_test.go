@@ -41,3 +41,8 @@ func TestUpdatesAtOnceAllCount(t *testing.T) {
 	expect.Equal(t, got.Lease.Held(), true)
 	expect.Equal(t, shared.Lease{}.Held(), false)
 }
+
+func TestALeaseFromBeforeTheClockWasSetBackHasRunOut(t *testing.T) {
+	expect.Equal(t, shared.Lease{Time: shared.NewLease().Add(time.Hour)}.Held(), false)
+	expect.Equal(t, shared.Lease{Time: shared.NewLease().Add(5 * time.Second)}.Held(), true) // Replicas' clocks differ.
+}
