@@ -169,6 +169,14 @@ func TestAFileThatIsOverwrittenInPlaceIsNotCurrent(t *testing.T) {
 	}
 }
 
+func TestErrorsNameTheFile(t *testing.T) {
+	l := fresh(t)
+	l.Close()
+	if err := l.Put(Key{}, nil, 0); err == nil || !strings.Contains(err.Error(), l.path+":") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestARewriteKeepsWhatChangesMeanwhile(t *testing.T) {
 	l := fresh(t)
 	put := func(key byte, value string) { check(t, l.Put(Key{key}, []byte(value), time.Hour)) }

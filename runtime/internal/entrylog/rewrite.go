@@ -55,7 +55,12 @@ func (d *draft) publish() (*Log, error) {
 	if err := d.root.Rename(d.name, d.target); err != nil {
 		return nil, err
 	}
-	l.path, d.log = filepath.Join(d.root.Name(), d.target), nil
+	file, err := d.root.OpenFile(d.target, os.O_RDWR, 0) // or errors would name the draft
+	if err != nil {
+		return nil, err
+	}
+	l.Close()
+	l.file, l.path, d.log = file, filepath.Join(d.root.Name(), d.target), nil
 	return l, nil
 }
 
