@@ -49,3 +49,29 @@ func TestAnAwaitInALoopLetsAllElseGoOn(t *testing.T) {
 	result, err = engine.Run(t.Context(), "for (const n of [0, 1]) {\n  const reply = await tools.echo({rows: []});\n  reply.map(r => r);\n}")
 	wantFailure(t, result, err, runtime.KindException, "at line 3", "rows")
 }
+
+func TestAnAwaitInALoopPausesAndResumes(t *testing.T) {
+	var w world
+	engine := newEngine(t, runtime.Options{Tools: []runtime.Tool{guarded(writer("write", w.write)), reader("read", echo)}})
+	result, err := engine.Run(t.Context(), `const seen = [];
+		for (const n of [0, 1, 2]) {
+			seen.push((await tools.read({n})).n);
+			try { await tools.write({n}) } catch { seen.push("refused") }
+		}
+		return seen`, runtime.WithPauseForApproval())
+	for _, decision := range []runtime.Decision{runtime.Allow, runtime.Refuse, runtime.Allow} {
+		pause := wantPause(t, err, 1)
+		result, err = engine.Resume(t.Context(), pause.ID, []runtime.Answer{{Call: pause.Calls[0].ID, Decision: decision}}, runtime.WithPauseForApproval())
+	}
+	if want := `[0,1,"refused",2]`; err != nil || result.Text != want {
+		t.Fatalf("got %+v, %v, want %s", result, err, want)
+	}
+	w.want(t, `{"n":0}`, `{"n":2}`)
+}
+
+func TestAFunctionPutIntoAServerGetsOnlyItsOwnArguments(t *testing.T) {
+	wantValue(t, newEngine(t, runtime.Options{}), `shop.add = async (args, times = 1) => times;
+		const seen = [];
+		for (const a of [1, 2]) seen.push(await tools.shop.add({a}));
+		return seen`, `[1,1]`, runtime.WithCatalog(openShop(t)))
+}

@@ -21,7 +21,7 @@ const maxAwaits = 100
 //	(result = tools.x(…, mark)) === mark ? mark.value : await result
 func (rw *rewriter) awaitedCall(scope *lambda.Scope, parent ast.Node, n *ast.AwaitExpression) {
 	call, ok := n.Argument.(*ast.CallExpression)
-	if !ok || !scope.Repeats() || !namesTool(scope, call.Callee) || rw.awaits == maxAwaits {
+	if !ok || !scope.Repeats() || !rw.isSurelyTool(call.Callee) || rw.awaits == maxAwaits {
 		return
 	}
 	rw.awaits++
@@ -49,19 +49,27 @@ func (rw *rewriter) awaitedCall(scope *lambda.Scope, parent ast.Node, n *ast.Awa
 	})
 }
 
-// namesTool reports whether a callee is tools.name or tools.server.name.
-func namesTool(scope *lambda.Scope, callee ast.Node) bool {
-	for range 2 {
-		holder, name, _ := source.Member(callee)
-		if name == "bind" || slices.Contains(stringMethods, name) {
-			return false
-		}
-		if root, ok := holder.(*ast.Identifier); ok {
-			return root.Name == "tools" && scope.IsGlobal(root.Name)
-		}
-		callee = holder
+// isSurelyTool reports whether a callee is a tool that is called with no shortcut. A program that touches tools or
+// a server may have put a function of its own there, which would see the mark.
+func (s *survey) isSurelyTool(callee ast.Node) bool {
+	path := toolPath(callee)
+	if path == nil || s.touched["tools"] || len(path) > 1 && s.touched[path[0]] {
+		return false
 	}
-	return false
+	name := path[len(path)-1]
+	return name != "bind" && !slices.Contains(stringMethods, name)
+}
+
+// toolPath takes apart tools.name or tools.server.name, and returns nil for any other callee.
+func toolPath(callee ast.Node) []string {
+	holder, name, _ := source.Member(callee)
+	if isNamed(holder, "tools") {
+		return []string{name}
+	}
+	if root, server, _ := source.Member(holder); isNamed(root, "tools") {
+		return []string{server, name}
+	}
+	return nil
 }
 
 func (s *Shortcuts) newMark() any {

@@ -264,6 +264,9 @@ func TestLookalikesKeepTheirMeaning(t *testing.T) {
 		`return rows.map(r => { const a = [], b = [a]; a.push(b); return a[0][0] === a })`,
 		`const fs = []; for (let i = 0; i < 40; i++) calls += i; for (let i = 0; i < 40; i++) fs.push(() => i); return [calls, fs[30]()]`,
 		`outer: for (let i = 0; i < 3; i++) for (let j = 0; j < 40; j++) { if (j === 30) continue outer; calls++ } return calls`,
+		`function sum(a) { const given = arguments; rows.forEach(r => { a++; calls += given[0] }) } sum(1); return calls`,
+		`const re = /(\d)/g, text = "é1 ".repeat(300).trim(); for (let m; m = re.exec(text);) { calls += re.lastIndex; if (calls % 97 === 0) calls += [1] == 1 } return calls`,
+		`const big = rows.map(r => Object.fromEntries(rows.map(x => [x.s + rows.indexOf(x), 1]).concat([[1, 1]])))[0]; for (const r of rows) { delete big["ab" + r.n]; calls += r.s.length } return big`,
 		`for (var i = 0; ; i++) if (i === 70) break; return i`,
 		`class Date { constructor(n) { this.n = ++calls } }; return [new Date(1), rows.map(r => new Date(1).n)]`,
 		`class Day extends Date { valueOf() { return ++calls } }; const day = new Day(0); { const Date = Day; return [new Date(1) instanceof Day, rows.map(r => day - 1)] }`,
@@ -295,6 +298,17 @@ func TestUsualLoopsStayOutOfGoja(t *testing.T) {
 		}
 		if strings.HasPrefix(answer, "threw") || done < 20 {
 			t.Errorf("%s\ngave %s after %d items", code, answer, done)
+		}
+	}
+}
+
+// A join's index must cost no more than the searches that it stands for.
+func TestAnIndexStopsAtTheItemSought(t *testing.T) {
+	_, shortcuts := runShortcuts(t, rewritten, `const users = Array.from({length: 40}, (_, id) => id < 39 ? {id} : null);
+		return Array(20).fill(3).map(id => users.find(user => user.id === id))`, nil)
+	for _, loop := range shortcuts.loops {
+		if _, failures := loop.Tally(); failures > 0 {
+			t.Error("the index went on to the last user")
 		}
 	}
 }

@@ -30,7 +30,7 @@ const (
 // Rewrite has a program call shortcuts in place of its hottest idioms. The
 // program declares nothing at its top level. undo gives its expressions back their own form.
 func (s *Shortcuts) Rewrite(_ string, program *ast.Program) (undo func()) {
-	rw := rewriter{Shortcuts: s, declared: map[unistring.String]bool{}, feeds: map[ast.Expression]bool{}}
+	rw := rewriter{Shortcuts: s, survey: survey{touched: map[string]bool{}}, declared: map[unistring.String]bool{}, feeds: map[ast.Expression]bool{}}
 	rw.constants = &ast.LexicalDeclaration{Idx: program.Idx0(), Token: token.LET}
 	s.made, s.loops = nil, nil
 	if source.Inspect(program, rw.survey.visit); !rw.isIndirect {
@@ -58,7 +58,7 @@ type rewriter struct {
 	declared  map[unistring.String]bool
 	edits     []func() (undo func())
 	awaits    int
-	// feeds holds the expressions whose value goes straight to a loop's shortcut, and says whether that is a for-of's.
+	// feeds holds the expressions whose value goes straight to a loop's shortcut, and says whether that is a for-of which wants every item.
 	feeds map[ast.Expression]bool
 }
 
@@ -114,13 +114,13 @@ func (rw *rewriter) methodCall(scope *lambda.Scope, call *ast.CallExpression, do
 	iterated, feeds := rw.feeds[call]
 	switch root := namespaceOf(call); {
 	case root != nil:
-		if !slices.Contains(rw.touched, root.Name) {
+		if !rw.touched[root.Name.String()] {
 			callInstead(rw.constant(root.Name.String()+"."+name, at, func() ast.Expression { return dot }))
 		}
 	case slices.Contains(stringMethods, name):
 		feeds = feeds && (name != "matchAll" || iterated)
 		callInstead(rw.constant(name+strconv.FormatBool(feeds), at, func() ast.Expression { return rw.shortcut(at, stringMethod(name, feeds)) }), dot.Left)
-	case !rw.hasAccessors && len(call.ArgumentList) > 0:
+	case !rw.hasHiddenState && len(call.ArgumentList) > 0:
 		if loop := lambda.CompileMethod(scope, name, call.ArgumentList[0]); loop != nil {
 			rw.feeds[dot.Left] = false
 			callee, arguments := rw.loop(loop, at, dot.Left, arrayMethod(name, loop, feeds))
@@ -130,11 +130,11 @@ func (rw *rewriter) methodCall(scope *lambda.Scope, call *ast.CallExpression, do
 }
 
 func (rw *rewriter) forOf(scope *lambda.Scope, n *ast.ForOfStatement) {
-	if rw.hasAccessors {
+	if rw.hasHiddenState {
 		return
 	}
 	if loop := lambda.CompileForOf(scope, n); loop != nil {
-		rw.feeds[n.Source] = true
+		rw.feeds[n.Source] = lambda.RunsToEnd(n)
 		callee, arguments := rw.loop(loop, n.Source.Idx0(), n.Source, forOf(loop))
 		replace(rw, &n.Source, callOf(callee, arguments, n.Source.Idx0(), n.Source.Idx1()-1))
 	}
@@ -142,7 +142,7 @@ func (rw *rewriter) forOf(scope *lambda.Scope, n *ast.ForOfStatement) {
 
 // repetition makes a loop's test `((rounds = rounds + 1 & period - 1) !== first || shortcut(…)) && test`.
 func (rw *rewriter) repetition(scope *lambda.Scope, test *ast.Expression, update ast.Expression, body ast.Statement, at file.Idx) {
-	if rw.hasAccessors {
+	if rw.hasHiddenState {
 		return
 	}
 	loop := lambda.CompileRepetition(scope, *test, update, body)

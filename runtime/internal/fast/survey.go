@@ -16,18 +16,22 @@ var namespaces = []unistring.String{"JSON", "Math"}
 type survey struct {
 	// isIndirect says that it may change a built-in, or make a read run code, in a way that its tree does not show.
 	isIndirect bool
-	// hasAccessors says that using a property may run code, and hasToJSON that JSON.stringify may.
-	hasAccessors, hasToJSON bool
-	// touched holds the namespaces that the program does more with than call their functions.
-	touched []unistring.String
+	// hasHiddenState says that using a value may run code, or that a value may change with no assignment to it.
+	hasHiddenState bool
+	// hasToJSON says that JSON.stringify may run code.
+	hasToJSON bool
+	// touched holds the variables that the program names, save in a call of a tool or of a namespace's function.
+	touched map[string]bool
 }
 
 func (s *survey) visit(node ast.Node) bool {
 	switch n := node.(type) {
 	case *ast.PropertyKeyed:
-		s.hasAccessors = s.hasAccessors || isAccessor(n.Kind)
+		s.hasHiddenState = s.hasHiddenState || isAccessor(n.Kind)
 	case *ast.MethodDefinition:
-		s.hasAccessors = s.hasAccessors || isAccessor(n.Kind)
+		s.hasHiddenState = s.hasHiddenState || isAccessor(n.Kind)
+	case *ast.AssignExpression:
+		s.hasHiddenState = s.hasHiddenState || isConversion(n.Left)
 	case *ast.WithStatement:
 		s.isIndirect = true
 	case *ast.StringLiteral:
@@ -36,10 +40,11 @@ func (s *survey) visit(node ast.Node) bool {
 		s.noteMember(n.Elements[0].Parsed)
 	case *ast.DotExpression:
 		s.noteMember(n.Identifier.Name)
+		s.hasHiddenState = s.hasHiddenState || isNamed(n.Left, "RegExp") && n.Identifier.Name != "escape" // as RegExp.$1
 	case *ast.Identifier:
 		s.noteVariable(n.Name)
 	case *ast.CallExpression:
-		if namespaceOf(n) != nil || borrowsMethod(n) {
+		if namespaceOf(n) != nil || borrowsMethod(n) || toolPath(n.Callee) != nil {
 			for _, argument := range n.ArgumentList {
 				source.Inspect(argument, s.visit)
 			}
@@ -59,18 +64,33 @@ func (s *survey) noteMember(name unistring.String) {
 }
 
 func (s *survey) noteVariable(name unistring.String) {
+	s.touched[name.String()] = true
 	switch s.noteMember(name); name { // A pattern may take a member by its name alone.
 	case "globalThis", "global", "self", "eval", "Function", "Proxy":
 		s.isIndirect = true
-	case "JSON", "Math":
-		if !slices.Contains(s.touched, name) {
-			s.touched = append(s.touched, name)
-		}
+	case "arguments": // It follows the parameters.
+		s.hasHiddenState = true
 	}
 }
 
 func isAccessor(kind ast.PropertyKind) bool {
 	return kind == ast.PropertyKindGet || kind == ast.PropertyKindSet
+}
+
+// isConversion reports whether a target is a method that the language calls by itself: x.valueOf or x[Symbol.iterator].
+func isConversion(target ast.Expression) bool {
+	if computed, ok := target.(*ast.BracketExpression); ok {
+		if class, _, _ := source.Member(computed.Member); isNamed(class, "Symbol") {
+			return true
+		}
+	}
+	_, name, _ := source.Member(target)
+	return name == "valueOf"
+}
+
+func isNamed(node ast.Node, name unistring.String) bool {
+	variable, ok := node.(*ast.Identifier)
+	return ok && variable.Name == name
 }
 
 func namespaceOf(call *ast.CallExpression) *ast.Identifier {

@@ -12,18 +12,25 @@ type shape struct {
 	// next is the shape that adding or deleting changed last led to: a loop changes each row alike.
 	next    *shape
 	changed string
+	// steps counts the shapes that led here, which may all be keeping it alive.
+	steps int
 }
 
 // toggle returns the shape that has a key if this one lacks it, and lacks it if this one has it.
 func (s *shape) toggle(key string) *shape {
-	if s.next == nil || s.changed != key {
-		keys := slices.DeleteFunc(slices.Clone(s.keys), func(other string) bool { return other == key })
-		if len(keys) == len(s.keys) {
-			keys = append(keys, key)
-		}
-		s.next, s.changed = &shape{keys: keys}, key
+	if s.next != nil && s.changed == key {
+		return s.next
 	}
-	return s.next
+	keys := slices.DeleteFunc(append(make([]string, 0, len(s.keys)+1), s.keys...), func(other string) bool { return other == key })
+	next := &shape{keys: keys}
+	if len(keys) == len(s.keys) {
+		next.keys, next.next, next.changed = append(keys, key), s, key
+	}
+	// A record that gains and loses keys for ever must not leave a chain behind it.
+	if s.steps < 2*maxRecordKeys {
+		s.next, s.changed, next.steps = next, key, s.steps+1
+	}
+	return next
 }
 
 // Member is a key with its value.

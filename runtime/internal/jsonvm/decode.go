@@ -36,6 +36,7 @@ type Codec struct {
 	items   []any // a stack of the arrays being built
 	spare   *encoder
 	interns [256]interned
+	walks   walks
 
 	// blank and empty are the document of records that have no text, and the shape with no keys.
 	blank document
@@ -72,7 +73,7 @@ func New(r *realm.Realm) *Codec {
 // lock it, or give it an accessor, a hidden property or a symbol for a key.
 // Code that holds one gets ordinary objects.
 var beyondRecords = []string{
-	"freeze", "seal", "preventExtensions", "definePropert", "__define", "Symbol", "inspect.custom", "promisify.custom",
+	"freeze", "seal", "preventExtensions", "definePropert", "__define", "Symbol", "inspect.custom", "promisify.custom", "captureStackTrace",
 }
 
 // HasRecords reports whether the program can be given records.

@@ -148,7 +148,7 @@ func (e *encoder) object(object *goja.Object, key string) bool {
 	case e.only != nil:
 		e.properties(object, e.only)
 	default:
-		e.properties(object, object.Keys())
+		e.ownProperties(object)
 	}
 	e.leave()
 	return true
@@ -203,6 +203,25 @@ func (e *encoder) properties(object *goja.Object, keys []string) {
 	e.close('}')
 }
 
+func (e *encoder) ownProperties(object *goja.Object) {
+	if keys := object.Keys(); !slices.ContainsFunc(keys, MayBeInexact) {
+		e.properties(object, keys)
+		return
+	}
+	e.out = append(e.out, '{')
+	e.eachEntry(entriesOf.Call(e.realm, object).(*goja.Object), func(key, value goja.Value) {
+		before := len(e.out)
+		e.separate()
+		e.out = appendString(e.out, key.(goja.String))
+		if e.colon(); !e.member(object, key.String(), -1, value) {
+			e.out = e.out[:before]
+		}
+	})
+	e.close('}')
+}
+
+var entriesOf = realm.NewScript("json", "(object => Object.entries(object))")
+
 func (e *encoder) property(holder *goja.Object, key string, value goja.Value) {
 	before := len(e.out)
 	if e.key(key); !e.member(holder, key, -1, value) {
@@ -212,8 +231,12 @@ func (e *encoder) property(holder *goja.Object, key string, value goja.Value) {
 
 func (e *encoder) key(key string) {
 	e.separate()
-	e.out = append(appendText(e.out, key), ':')
-	if e.indent != "" {
+	e.out = appendText(e.out, key)
+	e.colon()
+}
+
+func (e *encoder) colon() {
+	if e.out = append(e.out, ':'); e.indent != "" {
 		e.out = append(e.out, ' ')
 	}
 }

@@ -70,6 +70,13 @@ func (l *List) Len() int {
 	return len(l.items)
 }
 
+// IsSparse reports whether a list looks to be mostly holes, for which goja takes no room.
+func (l *List) IsSparse() bool {
+	const long = 1 << 10
+	length := l.Len()
+	return length > long && l.Stored(length/2).IsAbsent()
+}
+
 // Stored returns an item, which may be Held. It is absent at a hole and past the end.
 func (l *List) Stored(index int) Value {
 	switch {
@@ -106,9 +113,26 @@ func (l *List) Truncate(length int) {
 	}
 }
 
+// box starts with the innermost lists, since a loop can nest them deeper than Go's stack goes.
 func (l *List) box(c *Codec) *goja.Object {
+	for waiting := append(make([]*List, 0, 8), l); l.array == nil; {
+		count, last := len(waiting), waiting[len(waiting)-1]
+		for _, item := range last.items {
+			if inner := item.List(); inner != nil && inner.array == nil {
+				waiting = append(waiting, inner)
+			}
+		}
+		if len(waiting) == count {
+			last.becomeArray(c)
+			waiting = waiting[:count-1]
+		}
+	}
+	return l.array
+}
+
+func (l *List) becomeArray(c *Codec) {
 	if l.array != nil {
-		return l.array
+		return
 	}
 	floor := len(c.items)
 	c.items = slices.Grow(c.items, len(l.items))
@@ -128,7 +152,6 @@ func (l *List) box(c *Codec) *goja.Object {
 		realm.Must(l.array.Set("groups", l.groups.box()))
 	}
 	l.items, l.groups = nil, nil
-	return l.array
 }
 
 // ArrayPrototype returns the realm's Array.prototype.

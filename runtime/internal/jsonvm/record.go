@@ -32,6 +32,9 @@ type Record struct {
 
 func (r *Record) isView() bool { return r.shape == nil && r.large == nil }
 
+// IsLarge reports whether the record's keys no longer fit a shape.
+func (r *Record) IsLarge() bool { return r.large != nil }
+
 // find returns a key's slot, or -1, and for a view its place on the tape.
 func (r *Record) find(key string) (slot, at int) {
 	if r.shape != nil {

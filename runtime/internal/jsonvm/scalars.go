@@ -29,6 +29,9 @@ type interned struct {
 // intern boxes a string. Rows repeat their statuses, kinds and keys, which then share one box.
 func (c *Codec) intern(text string) goja.Value {
 	if len(text) > maxInterned {
+		if known := c.walks.find(text); known != nil && known.boxed != nil {
+			return known.boxed
+		}
 		return c.realm.ToValue(text)
 	}
 	slot := c.internSlot(text)

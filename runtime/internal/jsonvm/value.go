@@ -3,7 +3,9 @@ package jsonvm
 import (
 	"math"
 	"reflect"
+	"strings"
 	"sync"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/dop251/goja"
@@ -236,6 +238,10 @@ func (c *Codec) Box(v Value) goja.Value {
 	}
 	return v.Other()
 }
+
+// MayBeInexact reports whether a text may stand for more than one string. Half a surrogate pair, and a byte that is
+// not UTF-8, both become U+FFFD.
+func MayBeInexact(text string) bool { return strings.ContainsRune(text, utf8.RuneError) }
 
 // stringTypes are goja's types of string that hold their text as Go does: ASCII, and text that came from Go.
 var stringTypes = sync.OnceValues(func() (ascii, imported reflect.Type) {

@@ -26,6 +26,11 @@ func SearcherOf(object *goja.Object) *Searcher {
 	return &Searcher{job: job{engine: x.owner, regexp: x, object: object}}
 }
 
+// IsLike reports whether two searchers are of one object with one pattern.
+func (s *Searcher) IsLike(other *Searcher) bool {
+	return s.job.object == other.job.object && s.job.regexp == other.job.regexp
+}
+
 // IsGlobal reports whether the regular expression has the flag g.
 func (s *Searcher) IsGlobal() bool { return s.job.has(pattern.Global) }
 

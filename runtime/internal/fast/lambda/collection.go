@@ -51,7 +51,7 @@ func (c *compiler) insertion(n *ast.CallExpression, receiver expression, name st
 			return target
 		}
 		if !final {
-			f.remember(undo{other: removal(collection, name, f.Box(key))})
+			f.remember(undo{other: removal(f.realm.Prototype(site.classes[0]), collection, name, f.Box(key))})
 		}
 		insert(goja.FunctionCall{This: collection, Arguments: site.box(f, values)})
 		f.noteWrite(collection, key, to, func() func(key, to value) {
@@ -63,10 +63,10 @@ func (c *compiler) insertion(n *ast.CallExpression, receiver expression, name st
 	}
 }
 
-// removal returns what undoes an insertion that is about to be made.
-func removal(collection *goja.Object, name string, key goja.Value) func() {
+// removal returns what undoes an insertion that is about to be made. It uses the standard methods, not a subclass's.
+func removal(standard, collection *goja.Object, name string, key goja.Value) func() {
 	invoke := func(method string, arguments ...goja.Value) goja.Value {
-		return callable(collection.Prototype().Get(method))(goja.FunctionCall{This: collection, Arguments: arguments})
+		return callable(standard.Get(method))(goja.FunctionCall{This: collection, Arguments: arguments})
 	}
 	switch {
 	case !invoke("has", key).ToBoolean():

@@ -187,7 +187,7 @@ func (c *compiler) deletion(n *ast.UnaryExpression) expression {
 	final := c.final[n]
 	return func(f *frame) value {
 		record, key := holder(f).Record(), f.keyOf(name(f))
-		if record == nil {
+		if record == nil || record.IsLarge() && !final {
 			giveUp()
 		}
 		if !final { // The key has to come back in its place.

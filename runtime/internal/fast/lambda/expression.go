@@ -127,6 +127,9 @@ func (f *frame) member(receiver value, key string) value {
 	}
 	if key == "length" {
 		if s, ok := receiver.Text(); ok {
+			if walked := f.Walked(s); walked != nil {
+				return integer(walked.Length())
+			}
 			return integer(text.Length(s))
 		} else if list := receiver.List(); list != nil {
 			return integer(list.Len())
@@ -200,7 +203,7 @@ func (f *frame) element(from, key value) value {
 		}
 		return f.property(object, f.keyOf(key))
 	}
-	if s, ok := from.Text(); ok {
+	if s, ok := from.Text(); ok && f.Walked(s) == nil {
 		if piece := text.Piece(f.Codec, s, at, at+1); !piece.IsAbsent() && piece.Truthy() {
 			return piece
 		}

@@ -6,6 +6,7 @@
 package lambda
 
 import (
+	"runtime/metrics"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -17,8 +18,11 @@ import (
 const (
 	// maxCallDepth leaves deep recursion to goja, which knows its own limit.
 	maxCallDepth = 200
-	// maxUndos bounds the memory that one item's effects take.
-	maxUndos = 1 << 18
+	// maxUndos and maxAllocated bound the memory that one item's effects take. An undo keeps the old value alive,
+	// and list = [...list, row] leaves a longer one each time.
+	maxUndos      = 1 << 18
+	maxAllocated  = 64 << 20
+	undosPerCheck = 64
 	// roundsPerPause spaces the visits to goja, which is where an interrupt is noticed.
 	roundsPerPause = 1 << 16
 )
@@ -43,6 +47,8 @@ type frame struct {
 	lookups []*lookup
 	tables  []*table
 	undos   []undo // what takes back the effects of the current item
+	// allocated is the process's count of bytes as of the current item's first check.
+	allocated uint64
 
 	depth, rounds   int
 	objects, arrays *goja.Object // the prototypes
@@ -87,10 +93,20 @@ func (f *frame) tick() {
 var pause = realm.NewScript("loop", "(() => {})")
 
 func (f *frame) remember(u undo) {
-	if len(f.undos) == maxUndos {
+	switch count := len(f.undos); {
+	case count == 0 || count%undosPerCheck != 0:
+	case count == undosPerCheck:
+		f.allocated = bytesAllocated()
+	case count == maxUndos || bytesAllocated()-f.allocated > maxAllocated:
 		giveUp()
 	}
 	f.undos = append(f.undos, u)
+}
+
+func bytesAllocated() uint64 {
+	samples := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64()
 }
 
 func (f *frame) readCaptures() {
@@ -108,6 +124,7 @@ func (f *frame) commit() {
 	for i, slot := range f.loop.assigned {
 		f.committed[i] = f.captured[slot]
 	}
+	clear(f.undos)
 	f.undos = f.undos[:0]
 	f.loop.done++
 }

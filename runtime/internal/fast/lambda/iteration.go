@@ -2,8 +2,10 @@ package lambda
 
 import (
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
 
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
+	"github.com/codemode/codemode/runtime/internal/source"
 )
 
 // leaves reports whether a round's ending is the loop's too, and what that then is.
@@ -29,10 +31,29 @@ func (c *compiler) round(into ast.ForInto, body ast.Statement, last bool) func(*
 	}
 }
 
+// RunsToEnd reports whether a loop surely wants every item, so that finding them all first wastes nothing.
+func RunsToEnd(n *ast.ForOfStatement) bool {
+	runs := true
+	source.Inspect(n.Body, func(node ast.Node) bool {
+		switch s := node.(type) {
+		case *ast.ReturnStatement:
+			runs = false
+		case *ast.BranchStatement:
+			runs = runs && s.Token == token.CONTINUE
+		}
+		return runs && !isFunction(node)
+	})
+	return runs
+}
+
 func (c *compiler) forOf(n *ast.ForOfStatement) statement {
 	defer c.enter(n)()
 	c.isHeavy = true
-	source, round := c.iterable(n.Source), c.round(n.Into, n.Body, false)
+	compile := c.expression
+	if RunsToEnd(n) {
+		compile = c.iterable
+	}
+	source, round := compile(n.Source), c.round(n.Into, n.Body, false)
 	return func(f *frame) completion {
 		var view jsonvm.List
 		list, length := f.list(source(f), &view), 0

@@ -1,9 +1,6 @@
 package lambda
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/unistring"
 
@@ -23,7 +20,7 @@ func numberIn(n *ast.NumberLiteral) (number float64, ok bool) {
 // utf8 refuses a string that may hold half a surrogate pair.
 func (c *compiler) utf8(s unistring.String) string {
 	text := s.String()
-	if strings.ContainsRune(text, utf8.RuneError) {
+	if jsonvm.MayBeInexact(text) {
 		c.refuse()
 	}
 	return text

@@ -23,6 +23,8 @@ const (
 type lookup struct {
 	// path leads from an item to its key.
 	path []string
+	// wantsAll says that the first item with a key may not end the search.
+	wantsAll bool
 
 	list     value
 	attempt  int // the Loop's
@@ -40,7 +42,7 @@ func (x *lookup) places(f *frame, this value, list *jsonvm.List, wanted func() v
 		return nil, false
 	}
 	if x.attempt != f.loop.attempts || !f.StrictlyEqual(this, x.list) {
-		*x = lookup{path: x.path, list: this, attempt: f.loop.attempts}
+		*x = lookup{path: x.path, wantsAll: x.wantsAll, list: this, attempt: f.loop.attempts}
 	}
 	if x.searches++; x.searches <= searchesOnFoot {
 		return nil, false
@@ -51,7 +53,12 @@ func (x *lookup) places(f *frame, this value, list *jsonvm.List, wanted func() v
 			f.lookups = append(f.lookups, x)
 		}
 	}
-	for ; x.indexed < length; x.indexed++ { // It may have been pushed to.
+	sought := wanted()
+	if places, ok = x.known(sought); !ok {
+		return nil, false
+	}
+	// The index reaches no further than a search on foot would have, and the array may have been pushed to since.
+	for found := len(places) > 0; x.indexed < length && (x.wantsAll || !found); x.indexed++ {
 		key := f.item(list, x.indexed)
 		for _, name := range x.path {
 			key = f.member(key, name)
@@ -61,8 +68,13 @@ func (x *lookup) places(f *frame, this value, list *jsonvm.List, wanted func() v
 		} else if s, ok := exactText(key); ok {
 			x.texts[s] = append(x.texts[s], x.indexed)
 		}
+		found = found || f.StrictlyEqual(key, sought)
 	}
-	key := wanted()
+	return x.known(sought)
+}
+
+// known returns the indexed items that have a key, or false if no index holds such keys.
+func (x *lookup) known(key value) (places []int, ok bool) {
 	if n, ok := key.Number(); ok && !math.IsNaN(n) {
 		return x.numbers[n], true
 	}
@@ -88,7 +100,7 @@ func (f *frame) forgetList(list value) {
 }
 
 // keyTest takes apart a callback that starts with `item.key === wanted`, where wanted is the same for each item.
-func (c *compiler) keyTest(callback ast.Expression) (x *lookup, wanted expression) {
+func (c *compiler) keyTest(callback ast.Expression, wantsAll bool) (x *lookup, wanted expression) {
 	arrow, ok := callback.(*ast.ArrowFunctionLiteral)
 	if !ok || len(arrow.ParameterList.List) != 1 {
 		return nil, nil
@@ -101,6 +113,7 @@ func (c *compiler) keyTest(callback ast.Expression) (x *lookup, wanted expressio
 	test, ok := body.Expression.(*ast.BinaryExpression)
 	for ok && test.Operator == token.LOGICAL_AND {
 		test, ok = test.Left.(*ast.BinaryExpression)
+		wantsAll = true
 	}
 	if !ok || test.Operator != token.STRICT_EQUAL {
 		return nil, nil
@@ -108,7 +121,7 @@ func (c *compiler) keyTest(callback ast.Expression) (x *lookup, wanted expressio
 	for _, sides := range [][2]ast.Expression{{test.Left, test.Right}, {test.Right, test.Left}} {
 		root, path := memberPath(sides[0])
 		if other, _ := memberPath(sides[1]); root != nil && other != nil && root.Name == item.Name && other.Name != item.Name && !slices.ContainsFunc(path, changesUnseen) {
-			return &lookup{path: path}, c.expression(sides[1])
+			return &lookup{path: path, wantsAll: wantsAll}, c.expression(sides[1])
 		}
 	}
 	return nil, nil

@@ -97,7 +97,7 @@ func (l *Loop) start(call Call, this value) (*frame, *jsonvm.List) {
 	if object := this.Object(); object != nil && object.Prototype() == call.JSON.ArrayPrototype() && object.ClassName() == "Array" {
 		list = new(jsonvm.ListOf(object))
 	}
-	if list == nil || list.Len() < worthwhile && (!l.isHeavy || list.Len() == 0) || !l.pays() {
+	if list == nil || list.Len() < worthwhile && (!l.isHeavy || list.Len() == 0) || !l.pays() || list.IsSparse() {
 		return nil, nil
 	}
 	return l.newFrame(call), list
@@ -119,7 +119,7 @@ func (l *Loop) Method(call Call, this value, arguments []goja.Value) (result val
 	}
 	p := pass{method: l.method, this: this, length: list.Len()}
 	if l.method == mapping || l.method == filter {
-		p.out = make([]value, 0, min(p.length, 1<<20)) // A sparse array may be longer than memory.
+		p.out = make([]value, 0, min(p.length, 1<<20))
 	}
 	if l.method == reduce && len(arguments) > 1 {
 		p.total = f.of(arguments[1])

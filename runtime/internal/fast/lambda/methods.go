@@ -118,6 +118,9 @@ func (f *frame) concat(this value, arguments []value) value {
 		}
 		var view jsonvm.List
 		list := f.list(part, &view)
+		if list.IsSparse() {
+			giveUp()
+		}
 		items = slices.Grow(items, list.Len()+len(arguments))
 		for i := range list.Len() {
 			items = append(items, list.Stored(i))

@@ -45,6 +45,7 @@ type pass struct {
 // run does the items that are left. With commits, it commits after each.
 func (p *pass) run(f *frame, list *jsonvm.List, callback *function, commits bool) {
 	for p.next < p.length {
+		f.tick()
 		stored := list.Stored(p.next)
 		if stored.IsAbsent() {
 			giveUp()
@@ -162,7 +163,7 @@ func (c *compiler) innerMethod(m method, name string, receiver expression, nodes
 	var byKey *lookup
 	var wanted expression
 	if c.effects == effects && (m == filter || m == find || m == findIndex || m == some) {
-		byKey, wanted = c.keyTest(nodes[0])
+		byKey, wanted = c.keyTest(nodes[0], m == filter)
 	}
 	if len(nodes) == 2 {
 		initial = c.expression(nodes[1])
@@ -175,6 +176,9 @@ func (c *compiler) innerMethod(m method, name string, receiver expression, nodes
 		}
 		var view jsonvm.List
 		list := f.list(this, &view)
+		if list.IsSparse() {
+			giveUp()
+		}
 		if list.Array() != nil {
 			site.of(f, list.Array())
 		}

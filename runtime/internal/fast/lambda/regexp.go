@@ -21,7 +21,11 @@ type regexpSite struct {
 // searcherOf gives up at anything but a standard regular expression.
 func (s *regexpSite) searcherOf(f *frame, regexp *goja.Object) *text.Searcher {
 	if regexp != nil && (regexp != s.regexp || s.found != f.loop.attempts) {
-		s.regexp, s.found, s.searcher = regexp, f.loop.attempts, text.SearcherOf(f.Codec, regexp)
+		// The old searcher knows its place in a long string, which a new one would have to count up to.
+		if fresh := text.SearcherOf(f.Codec, regexp); fresh == nil || s.searcher == nil || !s.searcher.IsLike(fresh.Searcher) {
+			s.searcher = fresh
+		}
+		s.regexp, s.found = regexp, f.loop.attempts
 		s.atStart = s.searcher != nil && s.searcher.AtStart()
 	}
 	if regexp == nil || s.searcher == nil {

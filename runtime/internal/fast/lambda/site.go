@@ -118,6 +118,9 @@ func (s *pureSite) inGoja(f *frame, this value, arguments []value) value {
 	case isNumber:
 		function = ofPrototype(&s.ofNumbers, "Number")
 	case this.IsString():
+		if subject, ok := this.Text(); ok {
+			f.Walked(subject)
+		}
 		function = ofPrototype(&s.ofStrings, "String")
 	default:
 		object, _ := f.Box(this).(*goja.Object)

@@ -106,10 +106,11 @@ func (c *compiler) cannotFail(rest []ast.Statement) bool {
 		return true
 	}
 	returns, ok := rest[0].(*ast.ReturnStatement)
-	if ok {
-		_, ok = returns.Argument.(*ast.Identifier)
+	if !ok || c.functions == 0 {
+		return false
 	}
-	return ok && c.functions > 0
+	name, ok := returns.Argument.(*ast.Identifier)
+	return ok && !c.isGlobal(name.Name)
 }
 
 func (c *compiler) declaration(n *ast.LexicalDeclaration) statement {

@@ -1,9 +1,6 @@
 package lambda
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"github.com/dop251/goja"
 
 	"github.com/codemode/codemode/runtime/internal/fast/text"
@@ -76,7 +73,7 @@ func (f *frame) appendText(v value) {
 		f.bytes = append(f.bytes, s...)
 	} else if n, ok := v.Number(); ok {
 		f.bytes = f.AppendNumber(f.bytes, n)
-	} else if s := f.primitive(v).String(); strings.ContainsRune(s, utf8.RuneError) {
+	} else if s := f.primitive(v).String(); jsonvm.MayBeInexact(s) {
 		giveUp()
 	} else {
 		f.bytes = append(f.bytes, s...)
@@ -109,13 +106,12 @@ func (f *frame) keyOf(v value) string {
 	return key
 }
 
-// exactText returns a string that no other string has the UTF-8 of. Half a surrogate pair, and a byte that is
-// not UTF-8, both become U+FFFD.
+// exactText returns a string that no other string has the UTF-8 of.
 func exactText(v value) (s string, ok bool) {
 	if s, ok = v.Text(); !ok && v.IsString() {
 		s, ok = v.Other().String(), true
 	}
-	return s, ok && !strings.ContainsRune(s, utf8.RuneError)
+	return s, ok && !jsonvm.MayBeInexact(s)
 }
 
 // concatenate is + where one side is a string.
@@ -227,7 +223,13 @@ func (f *frame) pushMembers(from value) {
 	if f.tableOf(object) != nil {
 		f.flush()
 	}
+	floor := len(f.members)
 	f.members = jsonvm.AppendMembers(f.members, object)
+	for _, each := range f.members[floor:] {
+		if jsonvm.MayBeInexact(each.Key) {
+			giveUp()
+		}
+	}
 }
 
 // popObject returns the object that has been built above floor.

@@ -80,11 +80,15 @@ func test(holds func(s, needle string) bool) Method {
 	}
 }
 
-// index and cut count from the string's start, so they leave a long one to goja, which converts it once.
+// isCounted reports whether to count from a string's start. One that is long or much used is left to goja, which converts it once.
+func isCounted(c *jsonvm.Codec, s string) bool {
+	return len(s) <= jsonvm.ShortText && c.Walked(s) == nil
+}
+
 func index(find func(s, needle string) int) Method {
-	return func(_ *jsonvm.Codec, s string, arguments []value) value {
+	return func(c *jsonvm.Codec, s string, arguments []value) value {
 		needle, ok := needle(arguments)
-		if !ok || len(s) > jsonvm.ShortText {
+		if !ok || !isCounted(c, s) {
 			return value{}
 		}
 		at := find(s, needle)
@@ -97,7 +101,7 @@ func index(find func(s, needle string) int) Method {
 
 func cut(fromEnd bool) Method {
 	return func(c *jsonvm.Codec, s string, arguments []value) value {
-		if len(s) > jsonvm.ShortText {
+		if !isCounted(c, s) {
 			return value{}
 		}
 		start, end, ok := Range(arguments, Length(s), fromEnd)

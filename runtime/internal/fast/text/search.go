@@ -9,6 +9,9 @@ import (
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 )
 
+// maxMatches bounds the list that stands for matchAll's iterator, which holds one match at a time.
+const maxMatches = 1 << 18
+
 // Searcher is a regular expression that searches UTF-8, and gives light values.
 type Searcher struct {
 	*regexps.Searcher
@@ -95,6 +98,9 @@ func (x *Searcher) matchAll(s string) value {
 	}
 	var found []value
 	for groups := range x.Matches {
+		if len(found) == maxMatches {
+			return value{}
+		}
 		found = append(found, x.matchOf(s, groups))
 	}
 	return jsonvm.NewList(found)
