@@ -44,6 +44,9 @@ func TestAnAwaitInALoopLetsAllElseGoOn(t *testing.T) {
 	// A function that has a caller under it must not hold that up.
 	wantValue(t, engine, `async function listen() { for (;;) return await tools.hear() }
 		await tools.echo(); const heard = listen(); tools.signal({n: 5}); return heard`, `{"n":5}`)
+	// Nor may a loop in the background hold up a value that is on its way.
+	wantValue(t, engine, `await tools.echo(); (async () => { await null; for (;;) return await tools.hear() })();
+		return { then(resolve) { tools.signal(); resolve(1) } }`, `1`)
 	result, err := engine.Run(t.Context(), "for (const n of [0, 1]) {\n  const rows = await tools.echo({n});\n  if (n) await tools.fail({n});\n}")
 	wantFailure(t, result, err, runtime.KindTool, `at line 3: fail({"n":1}) failed: out of stock`)
 	result, err = engine.Run(t.Context(), "for (const n of [0, 1]) {\n  const reply = await tools.echo({rows: []});\n  reply.map(r => r);\n}")
@@ -72,6 +75,6 @@ func TestAnAwaitInALoopPausesAndResumes(t *testing.T) {
 func TestAFunctionPutIntoAServerGetsOnlyItsOwnArguments(t *testing.T) {
 	wantValue(t, newEngine(t, runtime.Options{}), `shop.add = async (args, times = 1) => times;
 		const seen = [];
-		for (const a of [1, 2]) seen.push(await tools.shop.add({a}));
+		for (const a of [1, 2]) seen.push(await tools.shop.add({a, b: 1}));
 		return seen`, `[1,1]`, runtime.WithCatalog(openShop(t)))
 }

@@ -128,7 +128,7 @@ func (m *Machine) Run(setup wire.Setup, text string) (wire.Outcome, []byte) {
 
 // turn runs a task and then the promise jobs. It returns what the task threw.
 func (m *Machine) turn(task func()) error {
-	m.task = task
+	m.task, m.reactions.resumed = task, 0
 	_, err := m.enter(goja.Undefined())
 	return err
 }
@@ -247,14 +247,22 @@ func (m *Machine) trackRejection(promise *goja.Promise, operation goja.PromiseRe
 	m.rejections[promise] = m.rejectedSoFar
 }
 
-// reactionCount counts the handlers and awaits that wait for a promise or for their turn. One that has no
-// function for how its promise ended stays in the count.
-type reactionCount int
+// reactionCount counts a program's handlers and awaits.
+type reactionCount struct {
+	// waiting ones wait for a promise or for their turn. One that has no function for how its promise ended stays so.
+	waiting int
+	// resumed ones have begun in this turn.
+	resumed int
+}
 
 func (n *reactionCount) Grab() any {
-	*n++
+	n.waiting++
 	return nil
 }
 
-func (n *reactionCount) Resumed(any) { *n-- }
-func (*reactionCount) Exited()       {}
+func (n *reactionCount) Resumed(any) {
+	n.waiting--
+	n.resumed++
+}
+
+func (*reactionCount) Exited() {}

@@ -152,7 +152,9 @@ func (m *Machine) callTool(request realm.Request, awaited bool) goja.Value {
 // caller under the function that awaits, and no value yet with which the run could end.
 func (m *Machine) isAlone(call toolCall) bool {
 	const toolAndCaller = 2
-	return len(m.pending) == 0 && m.reactions == 0 && len(call.stack) == toolAndCaller && m.main != nil && m.main.State() == goja.PromiseStatePending
+	// goja does not tell of the job by which one promise follows another, and an earlier job may have queued that.
+	onlyJob := m.reactions == reactionCount{waiting: 0, resumed: 1}
+	return len(m.pending) == 0 && onlyJob && len(call.stack) == toolAndCaller && m.main != nil && m.main.State() == goja.PromiseStatePending
 }
 
 func (m *Machine) toolResult(call toolCall, answer realm.Answer) (goja.Value, *goja.Object) {
