@@ -21,6 +21,8 @@ const (
 	// maxShared bounds the text that a run's values may keep alive between them.
 	// Past it, a program that keeps one row of each page keeps only that row.
 	maxShared = 24 << 20
+	// slightWaste is how much of its row a string may keep alive, to spare a copy.
+	slightWaste = 256
 	// bytesPerNode is what tool results typically have.
 	bytesPerNode = 16
 )
@@ -87,7 +89,9 @@ type document struct {
 	base uint32
 	// unshared says that values must not keep this text alive.
 	unshared bool
-	tape     []node
+	// isRow says that it is one row's own copy, which a short value must not keep alive.
+	isRow bool
+	tape  []node
 }
 
 func (d *document) slice(start, end uint32) string { return d.text[start-d.base : end-d.base] }
@@ -130,7 +134,7 @@ func (c *Codec) parseDocument(text string) (*document, Value, error) {
 	}
 	if c.shared += len(text); c.ordinary || c.shared > maxShared {
 		if small {
-			root.text = strings.Clone(text)
+			root.text, root.isRow = strings.Clone(text), c.shared > maxShared
 		} else {
 			root.unshared = true
 		}
@@ -147,7 +151,8 @@ func (d *document) light(at int) Value {
 	n := &d.tape[at]
 	switch d.text[n.start-d.base] {
 	case '"':
-		return d.codec.string(d.slice(n.start+1, n.extent-1), n.flags&escaped != 0, d.unshared)
+		raw := d.slice(n.start+1, n.extent-1)
+		return d.codec.string(raw, n.flags&escaped != 0, d.unshared || d.isRow && len(d.text) > 4*len(raw)+slightWaste)
 	case '{':
 		if !d.isRecord(at) {
 			return Value{ref: d.object(at)}
@@ -181,7 +186,7 @@ func (d *document) part(at int) Value {
 	if last.flags&container != 0 {
 		end = last.start + 1
 	}
-	own := &document{codec: d.codec, text: strings.Clone(d.slice(tape[0].start, end)), base: tape[0].start, tape: tape}
+	own := &document{codec: d.codec, text: strings.Clone(d.slice(tape[0].start, end)), base: tape[0].start, isRow: true, tape: tape}
 	return own.light(0)
 }
 
