@@ -51,7 +51,7 @@ func runShortcuts(t testing.TB, with setup, code string, globals map[string]any)
 	if with == rewritten {
 		optimise = shortcuts.Rewrite
 	}
-	program, err := source.CompileOptimised(`const show = (v, depth = 0) => typeof v !== "object" || !v ? [typeof v, String(v), Object.is(v, -0)] :
+	program, err := source.CompileOptimised(`const show = (v, depth = 0, isMinusZero = Object.is(v, -0)) => typeof v !== "object" || !v ? [typeof v, String(v), isMinusZero] :
 			depth < 5 && [Array.isArray(v), Object.entries(v).map(([k, x]) => [k, show(x, depth + 1)])];
 		try { return JSON.stringify(show((() => { `+code+` })())) } catch (e) { return "threw " + e.name }`, optimise)
 	if err != nil {
@@ -92,6 +92,11 @@ const helpers = `
 	function size(x) { if (typeof x !== "object" || !x) return limit; let n = 0; for (const each of Array.isArray(x) ? x : Object.values(x)) n += size(each); return n }
 	function kind(x) { switch (typeof x) { case "string": if (!x) break; case "boolean": return 1; default: return 2; case "number": { const y = x; return y } } }
 	function tally(list) { const counts = {}; for (let i = 0; i < list.length; i++) { if (list[i] === 2) continue; counts[list[i]] = (counts[list[i]] ?? 0) + 1 } return counts }
+	const plus = k => x => x + k, plusOne = plus(1), plusText = plus("é"), rules = {a: x => !x, b: ({k = 1} = {}) => k, 10: plusOne, own(x) { return x === this.a }, has: twice};
+	class Sum { total = 0; seen = []; add(x) { this.total += x; this.seen.push(x); return this } mean() { return this.total / this.seen.length } }
+	class Capped extends Sum { push(x) { for (const each of [x, x]) if (this.total < limit) this.add(each); return this.seen.length } }
+	const running = new Capped(), apply = (f, x) => f(x), mapWith = (list, f) => list.map(f);
+	function points(s) { const all = []; for (const c of s) all.push(c.codePointAt(0), c.charCodeAt(0)); let i = 0; do all.push(s.charAt(i), s.charCodeAt(i)); while (++i < 3); return all }
 	function keysOf(o) { const keys = []; for (const key in o) { delete o.f; keys.push(key) } return keys }
 `
 
@@ -110,6 +115,11 @@ var (
 		"r.list.map(x => x O X)", "r.list.filter((x, i) => X).length", "r.list.reduce((s, x) => s O x, X)", "r.list.some(r => r O limit)", "r.list.flatMap(x => [x, [X]])", "r.list.filter(Boolean).map(twice)",
 		"r.list.toSorted(function (a, b) { return b - a })", "(X).k", "(X)?.length", "((X).length O 0)", "(X).trim()",
 		"(new Date(X) O new Date(r.n))", "(new Date(r.day) O X)", "new Date(X).getUTCDay()", "new Date(r.day).getMonth()", "new Date(r.day).getTime()",
+		"(~ X)", "Object.hasOwn(r, X)", "Object.assign({a: 1}, r.o, X && {k: 2})", "Array(r.o.k).fill(X)", "Array.from({length: r.o.k}, (x, i) => i O X)", "Array.from(r.u, (c, i) => c + i)", "Array.from(names.keys()).at(-1)",
+		"[...r.u]", "[...r.list.entries()]", "[...names, ...seen.values()].flat().length", "[...new Set([X, X, r.n])]", "new Map(Object.entries(r)).get(X)", "[...r.list, X].sort()", "[X, 1, X].sort((a, b) => a - b).reverse()",
+		"r.u.split(' ').pop()", "[X, X].shift()", "[X, r.list].flat()", "r.u.padStart(X, X)", "r.s.padEnd(r.n + 3)", "r.u.trimStart()", "r.u.trimEnd()", "points(r.u)", "r.u.replace(/\\s|$/g, '-')", "r.s.replace(/a/, X)",
+		"r.list.map(parseInt)", "r.list.map(String).map(JSON.parse)", "(X ? Object.is(X, -0) : X)", "(X || new Error(X).message)",
+		"plusOne(X)", "plusText(X)", "rules.own(X)", "rules[r.n > 0 ? 'a' : 10](X)", "rules.b(r.o)", "apply(plusText, X)", "mapWith(r.list, plusOne)", "r.list.filter(rules.a)", "running.mean()",
 		"twice(X)", "orElse(X)", "orElse(X, r.o)", "size(r)", "kind(X)", "tally([X, X, 2])", "keysOf({...r})"}
 	operators = []string{"+", "-", "*", "/", "%", "<", "<=", ">", ">=", "===", "!==", "==", "!=", "&&", "||", "??", "&", "|", "^", "<<", ">>", ">>>"}
 	gaps      = regexp.MustCompile(`\b[XO]\b`)
@@ -146,7 +156,7 @@ func TestCallbacksGiveWhatGojaGives(t *testing.T) {
 		call := g.oneOf(
 			"map((r, i) => %s)", "map((r, i) => %s)", "filter((r, i) => %s)", "find((r, i) => %s)", "findIndex((r, i) => %s)", "some((r, i) => %s)", "every((r, i) => %s)",
 			"reduce((sum, r, i) => sum + %s, 0)", "sort((r, {n: i}) => %s)", "toSorted(({o: {k: i}}, r) => %s)",
-			"flatMap((r, i) => %s)", "reduce((r, {n: i}) => ({...r, n: %s}))", "filter(r => r.n).map(function (r, i) { return %s }).filter(Boolean)", "map(named)",
+			"flatMap((r, i) => %s)", "reduce((r, {n: i}) => ({...r, n: %s}))", "filter(r => r.n).map(function (r, i) { return %s }).filter(Boolean)", "map(named)", "map(((k, limit) => (r, i) => [k, %s])(1, 3))", "toSorted([(r, {n: i}) => %s][0])",
 			"map(({s, list: [i], ...r}) => [s, r, i, limit])", "map((row, i) => { const r = row, x = %s; if (!x) return; return x })",
 		)
 		code := `const rows = JSON.parse(text), limit = 2, key = "n", seen = new Set([1, "a"]), names = new Map([[0, "zero"], ["b", 2]]);
@@ -167,7 +177,10 @@ func (g generator) statement(depth int) string {
 		"(groups[r.s] ??= []).push(X);", "out.push(X, count);", "seen.add(X);", "names.set(r.n, X);", "if (!names.has(i)) names.set(i, new Set());", "if (X) SKIP;", "try { count++; out.push(r.mixed.length) } catch { sum = 0 }",
 		"if (r.n > 4) STOP;", "if (r.n === 3 && rows.length < 15) rows.push({...r, n: 0});", "out.push(r.mixed + 1);", "if (r.n === 5 && r.f === 7) limit++;",
 		"counts[r.n]++;", "names.set(X, (names.get(r.s) ?? 0) + 1);", "seen.add(r.s);", "out.push(Object.entries(counts), {...counts});", "out.push(JSON.stringify([counts, r]));", "out.push(heir[r.s], r.s in counts);",
-		"delete r.f;", "delete r.o.k;", "r[X] = X;", "r.list.push(X, r.list.length);", "r.list[r.list.length] = [X];", "r.list.forEach(x => { sum += x });", "sum += r.u;", "out.push(stepper.exec(r.u)?.[1], stepper.lastIndex);", "count += stepper.test(wide);", "out.push(r.u.replace(stepper, 1));", "bump(X);", "out[0] = r.list;",
+		"delete r.f;", "delete r.o.k;", "r[X] = X;", "if (r.list.length < 8) r.list.push(X, r.list.length);", "if (r.list.length < 8) r.list[r.list.length] = [X];", "r.list.forEach(x => { sum += x });", "sum += r.u;", "out.push(stepper.exec(r.u)?.[1], stepper.lastIndex);", "count += stepper.test(wide);", "out.push(r.u.replace(stepper, 1));", "bump(X);", "out[0] = r.list;",
+		"running.add(X).add(1);", "out.push(running.push(X));", "running.total = X;", "out.push(r.list.pop(), queue.shift());", "queue.push(X); out.push(queue.pop());", "r.list.unshift(r.s, [i]);", "out.push(r.list.splice(r.n, 1, r.mixed));",
+		"queue.reverse();", "r.list.sort();", "seen.delete(X);", "names.delete(r.s);", "Object.assign(counts, r.o, {[r.s]: X});", "[sum, r.list[0]] = [X, count];", "{ const [first, ...others] = r.list; out.push(first, others) }",
+		"if (r.n === 2) out.push(Object.is(count++, 0));", "out.push(readSum(), apply(readSum));", "for (const [k, v] of names) { if (names.size < 9) names.set(r.s, count++); out.push(k, v) }",
 		"if (X) S else S", "{ let sum = X; sum++; S }", "for (const x of r.list) { if (x === 2 || ++count > 50) break; S }", "for (let j = 0; j < 2; j++) S", "switch (X) { case 1: S case r.n: count++; break; default: S }"}
 	form := g.oneOf(forms[:len(forms)-5*max(1-depth, 0)]...)
 	for strings.Contains(form, "X") {
@@ -189,17 +202,20 @@ func TestLoopsWithEffectsGiveWhatGojaGives(t *testing.T) {
 		loop := [][3]string{
 			{"for (const r of rows) { const i = r.o.k; %s }", "continue", "break"},
 			{"for (const r of rows) { const i = r.o.k; %s }", "continue", "return"},
+			{"for (const [i, r] of rows.entries()) { %s }", "continue", "break"},
+			{"for (const [i, r] of new Map(rows.entries())) { %s }", "continue", "return"},
+			{"for (const c of wide + wide + wide + 'abcdefgh') { const r = rows[c.charCodeAt(0) %% 12], i = c; %s }", "continue", "break"},
 			{"out.push(rows.forEach((r, i) => { %s }))", "return", "throw 1"},
 			{"out.push(rows.reduce((counts, r, i) => { %s return counts }, {}))", "return counts", "return {}"},
 			{"out.push(rows.filter((r, i) => { %s return r.z }).length)", "return true", "return"},
 			{"for (let j = 0; j < 100; j++) { const r = rows[j %% 12], i = j; if (j < 14) continue; %s }", "continue", "if (j > 90) break"},
 			{"let j = 0; while (j++ < 100) { const r = rows[j %% 12], i = j; if (j < 14 || j %% 60 > 30) continue; %s }", "continue", "if (j > 80) return"},
-		}[g.IntN(7)]
+		}[g.IntN(10)]
 		agree(t, replaced, `const rows = JSON.parse(text), limit = 2, key = "n", seen = new Set([1, "a"]), names = new Map([[0, "zero"]]), counts = {}, groups = {}, out = [];
 			let sum = 0, count = 0;
-			const stepper = /(\S)|$/g, wide = rows[0].u + rows[1].s, heir = Object.create(counts), bump = x => { count++; counts.bumped = x }; `+helpers+`
+			const stepper = /(\S)|$/g, wide = rows[0].u + rows[1].s, queue = rows.flatMap(function (r) { return [r.n, r.s, r.o] }), readSum = [() => sum][0], heir = Object.create(counts), bump = x => { count++; counts.bumped = x }; `+helpers+`
 			try { (() => { `+strings.NewReplacer("SKIP", loop[1], "STOP", loop[2]).Replace(fmt.Sprintf(loop[0], body))+` })() } catch (e) { out.push(e.name) }
-			return [sum, count, counts, groups, out, [...seen], [...names], rows.map(function (r) { return [r.n, r.added, r.list[0], JSON.stringify(r)] })]`, map[string]any{"text": g.rows()})
+			return [sum, count, counts, groups, out, running, queue, [...seen], [...names], rows.map(function (r) { return [r.n, r.added, r.list[0], JSON.stringify(r)] })]`, map[string]any{"text": g.rows()})
 	}
 }
 
@@ -267,6 +283,21 @@ func TestLookalikesKeepTheirMeaning(t *testing.T) {
 		`function sum(a) { const given = arguments; rows.forEach(r => { a++; calls += given[0] }) } sum(1); return calls`,
 		`const re = /(\d)/g, text = "é1 ".repeat(300).trim(); for (let m; m = re.exec(text);) { calls += re.lastIndex; if (calls % 97 === 0) calls += [1] == 1 } return calls`,
 		`const big = rows.map(r => Object.fromEntries(rows.map(x => [x.s + rows.indexOf(x), 1]).concat([[1, 1]])))[0]; for (const r of rows) { delete big["ab" + r.n]; calls += r.s.length } return big`,
+		`const k = 1, read = () => k, fs = [k => read() + k, () => { const k = 5; return read() }]; return rows.map(r => fs[0](2) + fs[1]())`,
+		`const fs = [x => x + calls]; { const calls = 4; fs.push(x => x + calls) } return rows.map((r, i) => fs[i % 2](1))`,
+		`const fs = [(x = calls++) => x, ({n = calls++}) => n]; return [rows.map(r => fs[0]() + fs[1]({})), calls]`,
+		`const fs = [function () { "use strict"; return this }, function () { return typeof this }], [strict, sloppy] = fs; return [rows.map(r => [strict(), sloppy(), fs[1]()]), strict()]`,
+		`const o = {n: 1, all() { const mine = () => this.n; return rows.map(function (r) { return mine() + this.n }, {n: 5}).concat(rows.map(r => this.n)) }}; return o.all()`,
+		`const fs = [function f(n) { return n ? f(n - 1) + 1 : 0 }], f = () => 9; return rows.map(r => fs[0](2))`,
+		`const fs = [() => later]; try { rows.map(r => fs[0]()) } catch { calls++ } const later = 2; return [calls, fs[0]()]`,
+		`const bound = (function () { return this.n }).bind({n: 3}), none = undefined; return [rows.map(bound), rows.map(r => r.s).sort(none), rows.map(r => [].map(none))]`,
+		`class Day extends Date { n = 0; add() { this.n++ } }; const day = new Day(0); for (const r of rows) day.add(); return day.n`,
+		`const fs = []; for (let i = 0; i < 40; i === 15 && fs.push(() => i), i++) calls++; return fs[0]()`,
+		`const list = Object.preventExtensions(rows.map(r => 1)); try { for (const r of rows) { list.pop(); calls += r.s.length } } catch {} return list`,
+		`const a = rows.map(r => { const a = [1]; a.unshift(a); return a })[0]; return a[0] === a`,
+		`const seen = new Set(rows); Set = 1; for (const r of seen) calls++; return calls`,
+		`rows.entries = () => [[1, 2]]; for (const [i] of rows.entries()) calls += i; delete rows[2]; for (const r of rows.values()) calls += r ? 1 : 100; return calls`,
+		`for (const r of rows) switch (r.n) { case 1: function rows() {} case 2: calls += rows.length } return calls`,
 		`for (var i = 0; ; i++) if (i === 70) break; return i`,
 		`class Date { constructor(n) { this.n = ++calls } }; return [new Date(1), rows.map(r => new Date(1).n)]`,
 		`class Day extends Date { valueOf() { return ++calls } }; const day = new Day(0); { const Date = Day; return [new Date(1) instanceof Day, rows.map(r => day - 1)] }`,
@@ -286,6 +317,10 @@ func TestUsualLoopsStayOutOfGoja(t *testing.T) {
 		`for (const r of rows) { const m = r.s.match(/(\d+) (é)/); if (m && /a/.test(r.s)) counts[m[2]] = (counts[m[2]] || 0) + +m[1]; r.added = 1; delete r.day }`,
 		`for (const m of JSON.stringify(rows).matchAll(/"n":(\d)/g)) sum += Number(m[1])`,
 		`const re = /(?<digit>\d) é/g, all = JSON.stringify(rows); let m; while ((m = re.exec(all)) !== null) sum += m.groups.digit.replace(/\d/, d => d * 2).concat(m[0]).length`,
+		`for (const [i, r] of rows.entries()) { running.push(i); sum += rules.b(r.o) + plusOne(i) + rules[10](1) + points(r.s).length; if (sum < 0) console.log(r) }`,
+		`const by = key => (a, b) => a[key] - b[key]; rows.sort(by("n")); rows.map(r => mapWith(r.list, plusText)); rows.map(r => r.s.slice(4, 6)).map(JSON.parse)`,
+		`for (const r of new Set(rows)) { r.list.unshift(r.s.split(" ").pop()); r.list.sort().reverse().splice(1, 1); r.list.shift(); Object.assign(r, {all: [...new Set(r.list), ...names.keys()]}); names.delete(1) }`,
+		`rows.map(r => { let a = new Array(3).fill(0), b = Array.from({length: 3}, (_, i) => i); [a, b] = [b, a]; return r.s.replace(/\d/g, "").padStart(20) })`,
 		`for (let i = 0; i < rows.length; i++) sum = (sum * 31 + new Date(rows[i].day).getUTCDate()) >>> 0`,
 	} {
 		answer, shortcuts := runShortcuts(t, rewritten, rows+code, nil)

@@ -34,7 +34,11 @@ func (s *Shortcuts) Rewrite(_ string, program *ast.Program) (undo func()) {
 	rw.constants = &ast.LexicalDeclaration{Idx: program.Idx0(), Token: token.LET}
 	s.made, s.loops = nil, nil
 	if source.Inspect(program, rw.survey.visit); !rw.isIndirect {
-		rw.visit(lambda.NewScope(program, rw.hasToJSON), program)
+		scope := lambda.NewScope(program, rw.hasToJSON)
+		rw.visit(scope, program)
+		for _, literal := range scope.Literals() {
+			rw.answerWhenAsked(literal)
+		}
 	}
 	// Nothing changes until all is compiled, since a loop may call a function that holds another.
 	var undos []func()
@@ -134,9 +138,13 @@ func (rw *rewriter) forOf(scope *lambda.Scope, n *ast.ForOfStatement) {
 		return
 	}
 	if loop := lambda.CompileForOf(scope, n); loop != nil {
-		rw.feeds[n.Source] = lambda.RunsToEnd(n)
-		callee, arguments := rw.loop(loop, n.Source.Idx0(), n.Source, forOf(loop))
-		replace(rw, &n.Source, callOf(callee, arguments, n.Source.Idx0(), n.Source.Idx1()-1))
+		viewed, method := lambda.ViewIn(n.Source)
+		at := n.Source.Idx0()
+		if rw.feeds[viewed] = method == "" && lambda.RunsToEnd(n); method != "" {
+			at = n.Source.(*ast.CallExpression).Callee.(*ast.DotExpression).Identifier.Idx
+		}
+		callee, arguments := rw.loop(loop, at, viewed, forOf(loop, method))
+		replace(rw, &n.Source, callOf(callee, arguments, at, n.Source.Idx1()-1))
 	}
 }
 
@@ -170,29 +178,44 @@ func callOf(callee ast.Expression, arguments []ast.Expression, from, to file.Idx
 // loop returns a loop's shortcut and its first arguments: the array, and two functions that read and assign the
 // captured variables. One of those may not be set yet, and only goja should then throw.
 func (rw *rewriter) loop(loop *lambda.Loop, at file.Idx, list ast.Expression, shortcut maker) (ast.Expression, []ast.Expression) {
-	arrow := func(parameters []*ast.Binding, items []ast.Expression) ast.Expression {
-		if items == nil {
-			return &ast.NullLiteral{Idx: at}
-		}
-		return &ast.ArrowFunctionLiteral{
-			Start: at, End: at, ParameterList: &ast.ParameterList{Opening: at, List: parameters, Closing: at},
-			Body: &ast.ExpressionBody{Expression: &ast.ArrayLiteral{LeftBracket: at, Value: items, RightBracket: at}},
-		}
-	}
 	rw.loops = append(rw.loops, loop)
-	var reads, assignments []ast.Expression
-	var parameters []*ast.Binding
 	read, assigned := loop.Captures()
-	for _, name := range read {
-		reads = append(reads, &ast.Identifier{Name: name, Idx: at})
+	callee := rw.constant(strconv.Itoa(len(rw.made)), at, func() ast.Expression { return rw.shortcut(at, shortcut) })
+	return callee, []ast.Expression{list, arrow(at, nil, reads(at, read)), assigner(at, assigned)}
+}
+
+func reads(at file.Idx, names []unistring.String) (values []ast.Expression) {
+	for _, name := range names {
+		if name == lambda.This {
+			values = append(values, &ast.ThisExpression{Idx: at})
+		} else {
+			values = append(values, &ast.Identifier{Name: name, Idx: at})
+		}
 	}
-	for i, name := range assigned {
+	return values
+}
+
+// assigner returns a function that assigns its arguments to some variables.
+func assigner(at file.Idx, names []unistring.String) ast.Expression {
+	var assignments []ast.Expression
+	var parameters []*ast.Binding
+	for i, name := range names {
 		given := &ast.Identifier{Name: unistring.String("%" + strconv.Itoa(i)), Idx: at}
 		parameters = append(parameters, &ast.Binding{Target: given})
 		assignments = append(assignments, &ast.AssignExpression{Operator: token.ASSIGN, Left: &ast.Identifier{Name: name, Idx: at}, Right: given})
 	}
-	callee := rw.constant(strconv.Itoa(len(rw.made)), at, func() ast.Expression { return rw.shortcut(at, shortcut) })
-	return callee, []ast.Expression{list, arrow(nil, reads), arrow(parameters, assignments)}
+	return arrow(at, parameters, assignments)
+}
+
+// arrow returns a function that gives an array, or null if that would be empty.
+func arrow(at file.Idx, parameters []*ast.Binding, items []ast.Expression) ast.Expression {
+	if items == nil {
+		return &ast.NullLiteral{Idx: at}
+	}
+	return &ast.ArrowFunctionLiteral{
+		Start: at, End: at, ParameterList: &ast.ParameterList{Opening: at, List: parameters, Closing: at},
+		Body: &ast.ExpressionBody{Expression: &ast.ArrayLiteral{LeftBracket: at, Value: items, RightBracket: at}},
+	}
 }
 
 // constant returns a variable that no program can spell, and declares it if it is new.

@@ -1,6 +1,7 @@
 package fast
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -23,6 +24,8 @@ type Shortcuts struct {
 	made  []maker
 	loops []*lambda.Loop
 	mark  *goja.Object
+	// setAsked assigns the variable that has a function answer with its captures.
+	setAsked realm.Native
 }
 
 // maker returns a shortcut in a form that goja takes for an object.
@@ -97,7 +100,7 @@ func (s *Shortcuts) loopCall(call goja.FunctionCall) (use lambda.Call, this json
 			this = given.list
 		}
 	}
-	return lambda.Call{Realm: s.realm, JSON: s.json, Read: call.Arguments[1], Assign: call.Arguments[2]}, this, call.Arguments[3:]
+	return lambda.Call{Realm: s.realm, JSON: s.json, Read: call.Arguments[1], Assign: call.Arguments[2], Ask: s.ask}, this, call.Arguments[3:]
 }
 
 func arrayMethod(name string, loop *lambda.Loop, feeds bool) maker {
@@ -121,32 +124,36 @@ func arrayMethod(name string, loop *lambda.Loop, feeds bool) maker {
 	}
 }
 
-// forOf does what it can of a loop, and returns what is left for goja to iterate over.
-func forOf(loop *lambda.Loop) maker {
+// forOf does what it can of a loop, and returns what is left for goja to iterate over. view is as lambda.ViewIn gives it.
+func forOf(loop *lambda.Loop, view string) maker {
 	return func(s *Shortcuts) any {
-		standard := s.json.ArrayPrototype().GetSymbol(goja.SymIterator)
 		return func(call goja.FunctionCall) goja.Value {
 			use, this, _ := s.loopCall(call)
-			var advance func(int) int
-			if array := this.Object(); array == nil || standard.SameAs(array.GetSymbol(goja.SymIterator)) {
+			var advance func() jsonvm.Value
+			if object := this.Object(); object == nil || len(object.Symbols()) == 0 {
 				advance = loop.ForOf(use, this)
 			}
 			if advance == nil {
-				return s.json.Box(this)
+				viewed := s.json.Box(this)
+				if view == "" {
+					return viewed
+				}
+				return s.method(viewed, view)(goja.FunctionCall{This: viewed})
 			}
-			next := advance(0)
-			if next < 0 {
+			item := advance()
+			if item.IsAbsent() {
 				return s.realm.NewArray()
 			}
-			return leftOver.Call(s.realm, s.json.Box(this), s.realm.ToValue(next), s.realm.ToValue(func(call goja.FunctionCall) goja.Value {
-				return s.realm.ToValue(advance(int(call.Argument(0).ToInteger())))
+			over := s.realm.NewObject()
+			return leftOver.Call(s.realm, s.json.Box(item), over, s.realm.ToValue(func(goja.FunctionCall) goja.Value {
+				return cmp.Or(s.json.Box(advance()), goja.Value(over))
 			}))
 		}
 	}
 }
 
-var leftOver = realm.NewScript("loop", `(function* (list, next, advance) {
-	for (; next >= 0; next = advance(next + 1)) yield list[next];
+var leftOver = realm.NewScript("loop", `(function* (item, over, advance) {
+	for (; item !== over; item = advance()) yield item;
 })`)
 
 // repeat does what it can of a for or a while, and returns whether goja has to go on.

@@ -104,6 +104,21 @@ func (l *List) Set(c *Codec, index int, item Value) bool {
 	return true
 }
 
+// Replace gives the list other items, and reports whether it could. A list that is new among them must be boxed.
+func (l *List) Replace(c *Codec, items []Value) bool {
+	if l.array == nil {
+		l.items = items
+		return true
+	}
+	l.Truncate(0)
+	for i, item := range items {
+		if !l.Set(c, i, item) {
+			return false
+		}
+	}
+	return l.Len() == len(items)
+}
+
 // Truncate drops the items from an index on.
 func (l *List) Truncate(length int) {
 	if l.array != nil {

@@ -45,18 +45,20 @@ func (c *compiler) bindingWithDefault(target, initializer ast.Expression, consta
 }
 
 func (c *compiler) arrayPattern(pattern *ast.ArrayPattern, constant bool) binding {
-	if pattern.Rest != nil {
-		c.refuse()
-	}
 	var elements []binding
 	for _, element := range pattern.Elements {
 		elements = append(elements, c.binding(element, constant))
 	}
+	rest := c.binding(pattern.Rest, constant)
 	return func(f *frame, v value) {
 		var view jsonvm.List
 		list := f.list(v, &view)
 		for i, bind := range elements {
 			bind(f, orUndefined(f.Lighten(list.Stored(i))))
+		}
+		if pattern.Rest != nil {
+			items := f.appendItems(nil, v)
+			rest(f, jsonvm.NewList(items[min(len(elements), len(items)):]))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 // classesWith returns the classes of object in which a method has no effects. No method of a string or a number has any.
 func classesWith(method string) []string {
 	switch method {
-	case "includes", "indexOf", "at", "slice", "join", "concat":
+	case "includes", "indexOf", "at", "slice", "join", "concat", "flat", "lastIndexOf", "toReversed":
 		return []string{"Array"}
 	case "has":
 		return []string{"Set", "Map"}
@@ -40,9 +40,19 @@ func (c *compiler) call(n *ast.CallExpression) expression {
 	if root, member, ok := c.globalFunction(n.Callee); ok {
 		return c.functionCall(root, member, c.arguments(n.ArgumentList))
 	}
-	if name, ok := n.Callee.(*ast.Identifier); ok {
+	switch callee := n.Callee.(type) {
+	case *ast.DotExpression:
+		return c.methodCall(n, callee)
+	case *ast.BracketExpression: // handlers[kind](row)
+		receiver, slot := c.expression(callee.Left), c.temporary()
+		key := c.expression(callee.Member)
+		return c.withReceiver(receiver, slot, c.valueCall(local(slot), func(f *frame) value { return f.element(f.locals[slot], key(f)) }, n.ArgumentList))
+	case *ast.Identifier:
+		if c.isValue(callee) {
+			return c.valueCall(constant(value{}), c.expression(callee), n.ArgumentList)
+		}
 		c.effects++
-		helper, arguments := c.helper(name), c.arguments(n.ArgumentList)
+		helper, arguments := c.helper(callee), c.arguments(n.ArgumentList)
 		return func(f *frame) value {
 			values := arguments.evaluate(f)
 			result := helper.call(f, values...)
@@ -50,15 +60,56 @@ func (c *compiler) call(n *ast.CallExpression) expression {
 			return result
 		}
 	}
-	dot, ok := n.Callee.(*ast.DotExpression)
-	if !ok {
-		return c.refuse()
+	return c.refuse()
+}
+
+// withReceiver puts a call's receiver into a slot. An optional chain may have ended before it.
+func (c *compiler) withReceiver(receiver expression, slot int, call expression) expression {
+	return func(f *frame) value {
+		if f.locals[slot] = receiver(f); f.locals[slot].IsAbsent() {
+			return value{}
+		}
+		return call(f)
 	}
+}
+
+func (c *compiler) methodCall(n *ast.CallExpression, dot *ast.DotExpression) expression {
 	name := dot.Identifier.Name.String()
-	if date, ok := dot.Left.(*ast.NewExpression); ok && MakesDate(date) && len(n.ArgumentList) == 0 && dateReader(name) != nil {
-		return c.readDate(date, name)
+	switch left := dot.Left.(type) {
+	case *ast.Identifier:
+		if c.isGlobal(left.Name) && left.Name == "Array" && name == "from" {
+			return c.arrayFrom(left, n.ArgumentList)
+		} else if c.isGlobal(left.Name) && left.Name == "Object" && name == "assign" {
+			return c.objectAssign(left, n.ArgumentList)
+		}
+	case *ast.NewExpression:
+		if MakesDate(left) && len(n.ArgumentList) == 0 && dateReader(name) != nil {
+			return c.readDate(left, name)
+		}
+	}
+	if class, length := sizedArray(dot.Left); class != nil && name == "fill" && len(n.ArgumentList) == 1 {
+		return c.filledArray(class, length, n.ArgumentList[0])
 	}
 	receiver := c.expression(dot.Left)
+	if !c.site.program.hasMethod(name) {
+		return c.standardMethod(n, name, receiver)
+	}
+	// The program's own method may share a name with a standard one, as add and get often do.
+	slot := c.temporary()
+	own := c.valueCall(local(slot), func(f *frame) value { return f.member(f.locals[slot], name) }, n.ArgumentList)
+	var standard expression
+	if !c.cold(func() { standard = c.standardMethod(n, name, local(slot)) }) {
+		standard = own
+	}
+	return c.withReceiver(receiver, slot, func(f *frame) value {
+		if this := f.locals[slot]; this.Record() != nil || this.Object() != nil && (f.isPlain(this.Object()) || f.loop.program.isInstance(f, this.Object())) {
+			return own(f)
+		}
+		return standard(f)
+	})
+}
+
+func (c *compiler) standardMethod(n *ast.CallExpression, name string, receiver expression) expression {
 	switch method, isLoop := methodNamed(name); {
 	case name == "push":
 		c.effects++
@@ -66,7 +117,13 @@ func (c *compiler) call(n *ast.CallExpression) expression {
 	case name == "set" || name == "add":
 		c.effects++
 		return c.insertion(n, receiver, name)
-	case isLoop && name != "sort":
+	case name == "delete":
+		c.effects++
+		return c.removal(n, receiver)
+	case listChangeNamed(name) != nil:
+		c.effects++
+		return c.listChange(name, receiver, n.ArgumentList)
+	case isLoop:
 		return c.innerMethod(method, name, receiver, n.ArgumentList)
 	case (name == "replace" || name == "replaceAll") && len(n.ArgumentList) == 2 && isFunction(n.ArgumentList[1]):
 		return c.replacement(name, receiver, n.ArgumentList[0], n.ArgumentList[1])
@@ -74,16 +131,6 @@ func (c *compiler) call(n *ast.CallExpression) expression {
 		return c.refuse()
 	}
 	return c.pureMethod(name, receiver, n.ArgumentList)
-}
-
-// iterable compiles what a for-of or a spread goes through, where a list can stand for an iterator.
-func (c *compiler) iterable(node ast.Expression) expression {
-	if call, ok := node.(*ast.CallExpression); ok {
-		if dot, ok := call.Callee.(*ast.DotExpression); ok && dot.Identifier.Name == "matchAll" {
-			return c.pureMethod("matchAll", c.expression(dot.Left), call.ArgumentList)
-		}
-	}
-	return c.expression(node)
 }
 
 func (c *compiler) pureMethod(name string, receiver expression, nodes []ast.Expression) expression {
@@ -101,9 +148,14 @@ func (c *compiler) pureMethod(name string, receiver expression, nodes []ast.Expr
 			return this
 		}
 		values := arguments.evaluate(f)
-		result := site.quickly(f, this, values)
+		var result value
+		if subject, isText := this.UTF8(); isText && site.ofText != nil {
+			result = site.ofText(f.Codec, subject, values)
+		}
 		if result.IsAbsent() {
-			result = site.inGoja(f, this, values)
+			if result = site.quickly(f, this, values); result.IsAbsent() {
+				result = site.inGoja(f, this, values)
+			}
 		}
 		f.release(values)
 		return result

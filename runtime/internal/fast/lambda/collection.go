@@ -1,30 +1,49 @@
 package lambda
 
 import (
+	"slices"
+
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
+	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
-// push compiles a call of an array's push.
-func (c *compiler) push(n *ast.CallExpression, receiver expression) expression {
-	arguments, final, site := c.arguments(n.ArgumentList), c.final[n], &methodSite{name: "push", classes: []string{"Array"}}
+// collectionClass returns "Map" or "Set" for one of those that is no subclass's, or else "".
+func collectionClass(r *realm.Realm, object *goja.Object) string {
+	if object == nil {
+		return ""
+	}
+	for _, class := range []string{"Map", "Set"} {
+		if object.Prototype() == r.Prototype(class) {
+			return class
+		}
+	}
+	return ""
+}
+
+// newCollection compiles new Map(…) or new Set(…).
+func (c *compiler) newCollection(name *ast.Identifier, nodes []ast.Expression) expression {
+	class, items := c.builtIn(name, ""), constant(value{})
+	if len(nodes) > 1 {
+		return c.refuse()
+	} else if len(nodes) == 1 {
+		items = c.collected(nodes[0])
+	}
 	return func(f *frame) value {
-		target := receiver(f)
-		var view jsonvm.List
-		list, values := f.list(target, &view), arguments.evaluate(f)
-		f.release(values)
-		if !final || len(values) > 1 {
-			f.remember(undo{target: target, index: list.Len()})
+		constructor := class.find(f).object
+		var given []goja.Value
+		if from := items(f); !from.IsAbsent() {
+			all := f.appendItems(nil, from)
+			if name.Name == "Map" && slices.ContainsFunc(all, func(entry value) bool { return listIn(f.Codec, entry) == nil }) {
+				giveUp()
+			}
+			given = append(given, f.Box(jsonvm.NewList(all)))
 		}
-		for ; len(values) > 0 && list.Array() == nil; values = values[1:] {
-			list.Set(f.Codec, list.Len(), values[0])
-		}
-		if list.Array() == nil {
-			return integer(list.Len())
-		}
-		return f.of(site.of(f, list.Array())(goja.FunctionCall{This: list.Array(), Arguments: site.box(f, values)}))
+		made, err := f.realm.New(constructor, given...)
+		realm.Must(err)
+		return f.Of(made)
 	}
 }
 
@@ -34,7 +53,7 @@ func (c *compiler) insertion(n *ast.CallExpression, receiver expression, name st
 	if name == "add" {
 		site.classes, count = []string{"Set"}, 1
 	}
-	arguments, final := c.arguments(n.ArgumentList), c.final[n]
+	arguments, final, taker := c.arguments(n.ArgumentList), c.final[n], new(undoer)
 	if len(arguments.each) != count || arguments.spreads != nil {
 		return c.refuse()
 	}
@@ -50,30 +69,49 @@ func (c *compiler) insertion(n *ast.CallExpression, receiver expression, name st
 			}
 			return target
 		}
+		boxed := site.box(f, values)
 		if !final {
-			f.remember(undo{other: removal(f.realm.Prototype(site.classes[0]), collection, name, f.Box(key))})
+			taker.prepare(f, site.classes[0], collection, boxed[:1])
 		}
-		insert(goja.FunctionCall{This: collection, Arguments: site.box(f, values)})
-		f.noteWrite(collection, key, to, func() func(key, to value) {
-			return func(key, to value) {
+		insert(goja.FunctionCall{This: collection, Arguments: boxed})
+		f.noteWrite(collection, key, to, func() *table {
+			return &table{isCollection: true, store: func(key, to value) {
 				insert(goja.FunctionCall{This: collection, Arguments: []goja.Value{f.Box(key), f.Box(to)}})
-			}
+			}}
 		})
 		return target
 	}
 }
 
-// removal returns what undoes an insertion that is about to be made. It uses the standard methods, not a subclass's.
-func removal(standard, collection *goja.Object, name string, key goja.Value) func() {
-	invoke := func(method string, arguments ...goja.Value) goja.Value {
-		return callable(standard.Get(method))(goja.FunctionCall{This: collection, Arguments: arguments})
+// undoer takes back insertions. It uses the standard methods, not a subclass's.
+type undoer struct{ has, get, set, remove realm.Native }
+
+// prepare remembers how to undo an insertion that is about to be made.
+func (u *undoer) prepare(f *frame, class string, collection *goja.Object, arguments []goja.Value) {
+	if u.has == nil {
+		method := func(name string) realm.Native { return realm.Callable(f.realm.Prototype(class).Get(name)) }
+		u.has, u.get, u.set, u.remove = method("has"), method("get"), method("set"), method("delete")
 	}
-	switch {
-	case !invoke("has", key).ToBoolean():
-		return func() { invoke("delete", key) }
-	case name == "set":
-		before := invoke("get", key)
-		return func() { invoke("set", key, before) }
+	key, ask := arguments[0], goja.FunctionCall{This: collection, Arguments: arguments}
+	if !u.has(ask).ToBoolean() {
+		f.remember(undo{other: func() { u.remove(goja.FunctionCall{This: collection, Arguments: []goja.Value{key}}) }})
+	} else if class == "Map" {
+		before := u.get(ask)
+		f.remember(undo{other: func() { u.set(goja.FunctionCall{This: collection, Arguments: []goja.Value{key, before}}) }})
 	}
-	return func() {}
+}
+
+// removal compiles a call of a Map's or a Set's delete. Nothing could put the key back in its place.
+func (c *compiler) removal(n *ast.CallExpression, receiver expression) expression {
+	if !c.final[n] {
+		return c.refuse()
+	}
+	site, arguments := &methodSite{name: "delete", classes: []string{"Map", "Set"}}, c.arguments(n.ArgumentList)
+	return func(f *frame) value {
+		collection := receiver(f).Object()
+		remove, values := site.of(f, collection), arguments.evaluate(f)
+		f.release(values)
+		f.flushTableOf(collection)
+		return f.of(remove(goja.FunctionCall{This: collection, Arguments: site.box(f, values)}))
+	}
 }

@@ -24,6 +24,8 @@ type compiler struct {
 	isHeavy bool
 	// effects counts the expressions that may have one.
 	effects int
+	// callsValues says that the code calls a function which is known only when it runs, and usesThis that it reads this.
+	callsValues, usesThis bool
 	// unsupported says that the tree holds something that is left to goja.
 	unsupported bool
 	activation
@@ -42,6 +44,9 @@ type variable struct {
 	slot               int
 	constant, captured bool
 }
+
+// This is the name under which this is a variable.
+const This = "this"
 
 // unset is the slot of a variable above its declaration.
 const unset = -1
@@ -63,17 +68,52 @@ func (c *compiler) proceeds() bool {
 	return !c.unsupported
 }
 
+// cold compiles a part that may never run. It returns false, with no trace left, if that part has to give up instead:
+// a rare console.log or new Error should not cost the loop its speed.
+func (c *compiler) cold(compile func()) (compiled bool) {
+	before := *c
+	before.helpers = maps.Clone(c.helpers)
+	if compile(); c.unsupported {
+		*c = before
+		return false
+	}
+	return true
+}
+
+// branch compiles an expression that may never be evaluated.
+func (c *compiler) branch(node ast.Expression) (compiled expression) {
+	if c.cold(func() { compiled = c.expression(node) }) {
+		return compiled
+	}
+	return func(*frame) value {
+		giveUp()
+		return value{}
+	}
+}
+
+// temporary returns a slot that no variable has.
+func (c *compiler) temporary() (slot int) {
+	c.slots++
+	return c.slots - 1
+}
+
+func local(slot int) expression { return func(f *frame) value { return f.locals[slot] } }
+
 // enter opens the scope of a node, and returns what closes it.
 func (c *compiler) enter(node ast.Node) (leave func()) {
 	outer, copied := c.variables, false
-	source.Bindings(node, func(b source.Binding) {
+	hide := func(name unistring.String) {
 		if !copied {
 			c.variables, copied = make(map[unistring.String]variable, len(outer)+4), true
 			c.site.program.budget -= len(outer)
 			maps.Copy(c.variables, outer)
 		}
-		c.variables[b.Name.Name] = variable{slot: unset}
-	})
+		c.variables[name] = variable{slot: unset}
+	}
+	source.Bindings(node, func(b source.Binding) { hide(b.Name.Name) })
+	if _, ok := node.(*ast.FunctionLiteral); ok {
+		hide(This)
+	}
 	return func() { c.variables = outer }
 }
 
@@ -83,9 +123,9 @@ func (c *compiler) declare(name unistring.String, constant bool) (slot int) {
 		c.refuse()
 		return 0
 	}
-	c.variables[name] = variable{slot: c.slots, constant: constant}
-	c.slots++
-	return c.slots - 1
+	slot = c.temporary()
+	c.variables[name] = variable{slot: slot, constant: constant}
+	return slot
 }
 
 func (c *compiler) lookUp(name unistring.String) variable {
@@ -96,7 +136,7 @@ func (c *compiler) lookUp(name unistring.String) variable {
 		return found
 	}
 	// Captures are read where the loop stands, so a helper's must mean the same there.
-	if name == "arguments" || c.around.find(name) != c.site.find(name) {
+	if name == "arguments" || name == This && c.around != c.site || c.around.find(name) != c.site.find(name) {
 		c.refuse()
 	}
 	at := slices.Index(c.captures, name)
@@ -106,16 +146,23 @@ func (c *compiler) lookUp(name unistring.String) variable {
 	return variable{slot: at, captured: true}
 }
 
+// slotOf returns the slot of a local variable, which the hottest expressions read without a call.
+func (c *compiler) slotOf(name *ast.Identifier) (slot int, ok bool) {
+	found, ok := c.variables[name.Name]
+	return found.slot, ok && found.slot != unset
+}
+
 func (c *compiler) variable(name unistring.String) expression {
 	// The program's own name, which is in angle brackets, is declared only after this.
-	if c.isGlobal(name) && name != "arguments" && name[0] != '<' && !c.site.program.isUncertain(name) {
+	if c.isGlobal(name) && name != "arguments" && name != This && name[0] != '<' && !c.site.program.isUncertain(name) {
 		return global(name.String())
 	}
 	found := c.lookUp(name)
 	if found.captured {
 		return func(f *frame) value { return f.captured[found.slot] }
 	}
-	return func(f *frame) value { return f.locals[found.slot] }
+	c.usesThis = c.usesThis || name == This
+	return local(found.slot)
 }
 
 // global reads a global that the program never assigns. It needs no capture, and a loop with none is cheaper to start.
@@ -159,7 +206,7 @@ func (c *compiler) arguments(nodes []ast.Expression) (list arguments) {
 				list.spreads = make([]bool, len(nodes))
 			}
 			list.spreads[i] = true
-			list.each = append(list.each, c.iterable(node))
+			list.each = append(list.each, c.collected(node))
 		} else {
 			list.each = append(list.each, c.expression(node))
 		}
@@ -179,11 +226,7 @@ func (list *arguments) evaluate(f *frame) []value {
 	values := make([]value, 0, 16)
 	for i, each := range list.each {
 		if v := each(f); list.spreads[i] {
-			var view jsonvm.List
-			items := f.list(v, &view)
-			for index := range items.Len() {
-				values = append(values, f.item(items, index))
-			}
+			values = f.appendItems(values, v)
 		} else {
 			values = append(values, v)
 		}

@@ -42,34 +42,34 @@ func (c *compiler) condition(node ast.Expression) condition {
 }
 
 func (c *compiler) comparison(n *ast.BinaryExpression) condition {
-	if holds := orderOf(n.Operator); holds != nil && (isNumeric(n.Left) || isNumeric(n.Right)) {
+	wanted := orderOf(n.Operator)
+	if wanted != 0 && (isNumeric(n.Left) || isNumeric(n.Right)) {
 		left, right := c.countOrNumber(n), c.numeric(n.Right)
-		return func(f *frame) bool { return holds(left(f), right(f)) }
+		return func(f *frame) bool { return wanted.holds(left(f), right(f)) }
 	}
 	left, right := c.expression(n.Left), c.expression(n.Right)
 	switch n.Operator {
 	case token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
-		wanted := n.Operator == token.STRICT_EQUAL
-		return func(f *frame) bool { return f.StrictlyEqual(left(f), right(f)) == wanted }
+		same := n.Operator == token.STRICT_EQUAL
+		return func(f *frame) bool { return f.StrictlyEqual(left(f), right(f)) == same }
 	case token.EQUAL, token.NOT_EQUAL:
-		wanted := n.Operator == token.EQUAL
-		return func(f *frame) bool { return f.looselyEqual(left(f), right(f)) == wanted }
+		same := n.Operator == token.EQUAL
+		return func(f *frame) bool { return f.looselyEqual(left(f), right(f)) == same }
 	case token.IN:
 		return func(f *frame) bool {
 			key := f.keyOf(left(f))
 			return !f.own(right(f), key).IsAbsent() || f.inherits(key)
 		}
 	}
-	holds := orderOf(n.Operator)
-	if holds == nil {
+	if wanted == 0 {
 		c.refuse()
 	}
 	return func(f *frame) bool {
 		a, b := left(f), right(f)
 		if a.IsString() && b.IsString() {
-			return holds(float64(f.compareStrings(a, b)), 0)
+			return wanted.holds(float64(f.compareStrings(a, b)), 0)
 		}
-		return holds(f.timeOrNumber(a), f.timeOrNumber(b))
+		return wanted.holds(f.timeOrNumber(a), f.timeOrNumber(b))
 	}
 }
 
@@ -111,18 +111,32 @@ func (c *compiler) countOrNumber(n *ast.BinaryExpression) numeric {
 	}
 }
 
-func orderOf(operator token.Token) func(a, b float64) bool {
+// ordering is the set of outcomes for which a comparison is true.
+type ordering uint8
+
+const (
+	less ordering = 1 << iota
+	equal
+	greater
+)
+
+// orderOf returns 0 for an operator that does not order.
+func orderOf(operator token.Token) ordering {
 	switch operator {
 	case token.LESS:
-		return func(a, b float64) bool { return a < b }
+		return less
 	case token.LESS_OR_EQUAL:
-		return func(a, b float64) bool { return a <= b }
+		return less | equal
 	case token.GREATER:
-		return func(a, b float64) bool { return a > b }
+		return greater
 	case token.GREATER_OR_EQUAL:
-		return func(a, b float64) bool { return a >= b }
+		return greater | equal
 	}
-	return nil
+	return 0
+}
+
+func (o ordering) holds(a, b float64) bool {
+	return a < b && o&less != 0 || a > b && o&greater != 0 || a == b && o&equal != 0
 }
 
 func (f *frame) looselyEqual(a, b value) bool {

@@ -16,13 +16,7 @@ import (
 func (c *compiler) update(whole, target ast.Expression, reads bool, change func(f *frame, old value) (to, result value)) expression {
 	c.effects++
 	if name, ok := target.(*ast.Identifier); ok {
-		found := c.lookUp(name.Name)
-		if found.constant {
-			c.refuse()
-		}
-		if found.captured && !slices.Contains(c.assigned, found.slot) {
-			c.assigned = append(c.assigned, found.slot)
-		}
+		found := c.assignable(name)
 		return func(f *frame) value {
 			variables := f.locals
 			if found.captured {
@@ -51,6 +45,32 @@ func (c *compiler) update(whole, target ast.Expression, reads bool, change func(
 	}
 }
 
+func (c *compiler) assignable(name *ast.Identifier) variable {
+	found := c.lookUp(name.Name)
+	if found.constant {
+		c.refuse()
+	}
+	if found.captured && !slices.Contains(c.assigned, found.slot) {
+		c.assigned = append(c.assigned, found.slot)
+	}
+	return found
+}
+
+// store compiles a plain assignment to a variable.
+func (c *compiler) store(name *ast.Identifier, right expression) expression {
+	c.effects++
+	found := c.assignable(name)
+	return func(f *frame) value {
+		to := right(f)
+		if found.captured {
+			f.captured[found.slot] = to
+		} else {
+			f.locals[found.slot] = to
+		}
+		return to
+	}
+}
+
 func (c *compiler) place(target ast.Expression) (holder, key expression) {
 	switch n := target.(type) {
 	case *ast.DotExpression:
@@ -62,7 +82,10 @@ func (c *compiler) place(target ast.Expression) (holder, key expression) {
 }
 
 func (c *compiler) assignment(n *ast.AssignExpression) expression {
-	right := c.expression(n.Right)
+	if pattern, ok := n.Left.(*ast.ArrayPattern); ok {
+		return c.swap(pattern, n.Right)
+	}
+	right := c.operand(n.Operator, n.Right)
 	if keeps := keeperOf(n.Operator); keeps != nil {
 		return c.update(n, n.Left, true, func(f *frame, old value) (to, result value) {
 			if keeps(old) {
@@ -72,6 +95,12 @@ func (c *compiler) assignment(n *ast.AssignExpression) expression {
 			return to, to
 		})
 	}
+	if name, ok := n.Left.(*ast.Identifier); ok {
+		if n.Operator != token.ASSIGN {
+			right = c.operation(n.Operator, c.variable(name.Name), right)
+		}
+		return c.store(name, right)
+	}
 	if n.Operator != token.ASSIGN { // The left operand is evaluated first, and finds the old value waiting.
 		right = c.operation(n.Operator, func(f *frame) value { return f.result }, right)
 	}
@@ -80,6 +109,29 @@ func (c *compiler) assignment(n *ast.AssignExpression) expression {
 		to = right(f)
 		return to, to
 	})
+}
+
+// swap compiles [a, b] = [b, a] and its like.
+func (c *compiler) swap(pattern *ast.ArrayPattern, right ast.Expression) expression {
+	literal, ok := right.(*ast.ArrayLiteral)
+	if !ok || pattern.Rest != nil || len(literal.Value) != len(pattern.Elements) {
+		return c.refuse()
+	}
+	items, slot := c.expression(literal), c.temporary()
+	steps := make([]expression, len(pattern.Elements))
+	for i, target := range pattern.Elements {
+		steps[i] = c.update(nil, target, false, func(f *frame, _ value) (to, result value) {
+			to = orUndefined(f.locals[slot].List().Stored(i))
+			return to, to
+		})
+	}
+	return func(f *frame) value {
+		f.locals[slot] = items(f)
+		for _, step := range steps {
+			step(f)
+		}
+		return f.locals[slot]
+	}
 }
 
 func (c *compiler) increment(n *ast.UnaryExpression) expression {
@@ -115,7 +167,16 @@ func (f *frame) own(holder value, key string) value {
 	return f.Of(found)
 }
 
-// setElement changes a plain object, or an array within its length or at its end.
+// field returns a member that an instance of one of the program's classes has already. Its prototypes hold only methods.
+func (f *frame) field(object *goja.Object, key string) value {
+	found := f.property(object, key)
+	if realm.IsFunction(found.Other()) || !f.loop.program.isInstance(f, object) {
+		giveUp()
+	}
+	return found
+}
+
+// setElement changes a plain object, an instance's field, or an array within its length or at its end.
 func (f *frame) setElement(holder, key, to value, final bool) {
 	if realm.IsFunction(to.Other()) { // It may take the place of a built-in.
 		giveUp()
@@ -136,15 +197,17 @@ func (f *frame) setElement(holder, key, to value, final bool) {
 		return
 	}
 	name, record, object := f.keyOf(key), holder.Record(), holder.Object()
-	if name == "__proto__" || record == nil && (object == nil || !f.isPlain(object)) {
+	if name == "__proto__" || record == nil && object == nil {
 		giveUp()
 	}
 	f.forgetKey(name)
-	if c := f.cell(object, f.Text(name)); c != nil {
+	if c := f.cell(object, f.Text(name)); c != nil && !c.table.isCollection {
 		f.change(c, to, final)
 		return
 	}
-	if !final {
+	if object != nil && !f.isPlain(object) {
+		f.remember(undo{target: holder, index: -1, key: name, before: f.field(object, name)})
+	} else if !final {
 		f.remember(undo{target: holder, index: -1, key: name, before: f.own(holder, name)})
 	}
 	if record != nil {
@@ -154,8 +217,8 @@ func (f *frame) setElement(holder, key, to value, final bool) {
 	if object.Set(name, f.Box(to)) != nil { // It is frozen, which the undoing then finds too.
 		giveUp()
 	}
-	f.noteWrite(object, f.Text(name), to, func() func(key, to value) {
-		return func(key, to value) { _ = object.Set(f.keyOf(key), f.Box(to)) }
+	f.noteWrite(object, f.Text(name), to, func() *table {
+		return &table{store: func(key, to value) { _ = object.Set(f.keyOf(key), f.Box(to)) }}
 	})
 }
 

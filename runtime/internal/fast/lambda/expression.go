@@ -17,6 +17,8 @@ func (c *compiler) expression(node ast.Expression) expression {
 	switch n := node.(type) {
 	case *ast.Identifier:
 		return c.variable(n.Name)
+	case *ast.ThisExpression:
+		return c.variable(This)
 	case *ast.StringLiteral:
 		return c.text(n.Value)
 	case *ast.NumberLiteral:
@@ -60,7 +62,7 @@ func (c *compiler) expression(node ast.Expression) expression {
 }
 
 func (c *compiler) conditional(n *ast.ConditionalExpression) expression {
-	test, then, otherwise := c.condition(n.Test), c.expression(n.Consequent), c.expression(n.Alternate)
+	test, then, otherwise := c.condition(n.Test), c.branch(n.Consequent), c.branch(n.Alternate)
 	return func(f *frame) value {
 		if test(f) {
 			return then(f)
@@ -92,8 +94,8 @@ func (c *compiler) member(n *ast.DotExpression) expression {
 	key := n.Identifier.Name.String()
 	switch left := n.Left.(type) {
 	case *ast.Identifier:
-		if found, local := c.variables[left.Name]; local && found.slot != unset {
-			return func(f *frame) value { return f.member(f.locals[found.slot], key) }
+		if slot, ok := c.slotOf(left); ok {
+			return func(f *frame) value { return f.member(f.locals[slot], key) }
 		}
 	case *ast.DotExpression:
 		receiver, outer := c.expression(left.Left), left.Identifier.Name.String()
@@ -150,20 +152,15 @@ func (f *frame) member(receiver value, key string) value {
 
 // property reads one of goja's objects.
 func (f *frame) property(object *goja.Object, key string) value {
-	if f.isPlain(object) {
-		if c := f.cell(object, f.Text(key)); c != nil {
-			return c.value
-		}
-		return f.of(object.Get(key))
+	if c := f.cell(object, f.Text(key)); c != nil && !c.table.isCollection {
+		return c.value
 	}
-	if f.isArray(object) {
+	if f.isPlain(object) || f.isArray(object) {
 		return f.of(object.Get(key))
 	}
 	// It may inherit from an object that has a table.
 	for above := object.Prototype(); above != nil; above = above.Prototype() {
-		if f.tableOf(above) != nil {
-			f.flush()
-		}
+		f.flushTableOf(above)
 	}
 	found := object.Get(key)
 	if found == nil { // It may be a promise, which only goja's own read makes throw.

@@ -33,19 +33,24 @@ type frame struct {
 	realm *realm.Realm
 	call  Call
 	loop  *Loop
+	// attempts tells this attempt from the program's others. What was learnt of goja's objects holds for one only.
+	attempts int
 
 	// locals are the variables of the function that is running, and of the callbacks in it.
 	locals []value
 	// captured are the variables from around the loop. committed holds the assigned ones as of the last whole item.
 	captured, committed []value
 	result              value // of a return statement
+	given               value // the callback, if the Loop takes a value
 
 	stack   []value // room for locals and arguments, in use up to top
 	top     int
 	members []jsonvm.Member // a stack of the objects being built
 	bytes   []byte          // a stack of the strings being built
+	matches []int           // a stack of the places that are being replaced
 	lookups []*lookup
 	tables  []*table
+	callees []callee
 	undos   []undo // what takes back the effects of the current item
 	// allocated is the process's count of bytes as of the current item's first check.
 	allocated uint64
@@ -145,10 +150,12 @@ func (f *frame) assignCaptures() {
 func (f *frame) attempt(work func()) (finished bool) {
 	l := f.loop
 	if !l.pays() {
+		l.skipped++
 		return false
 	}
-	l.attempts++
-	f.top, f.depth, f.members, f.bytes = 0, 0, f.members[:0], f.bytes[:0]
+	l.program.attempts++
+	f.attempts, f.top, f.depth = l.program.attempts, 0, 0
+	f.members, f.bytes, f.matches, f.callees = f.members[:0], f.bytes[:0], f.matches[:0], f.callees[:0]
 	f.locals = f.reserve(l.slots)
 	ready := f.realm.Try(func() {
 		f.readCaptures()
@@ -156,11 +163,13 @@ func (f *frame) attempt(work func()) (finished bool) {
 		f.assignCaptures() // If one is a constant, this throws while nothing has changed.
 	}) == nil
 	if ready {
-		finished = f.realm.Try(work) == nil
+		captured := f.captured // A callee that gives up leaves its own there.
+		finished, f.captured = f.realm.Try(work) == nil, captured
 		f.flush()
 		for _, u := range slices.Backward(f.undos) {
 			f.takeBack(u)
 		}
+		f.undos = f.undos[:0]
 		f.assignCaptures()
 	}
 	if !finished {

@@ -15,6 +15,8 @@ type function struct {
 	// isHelper says that it has locals of its own, this many.
 	isHelper bool
 	slots    int
+	// this is the slot of a method's receiver.
+	this *int
 }
 
 // parameter is a plain variable's slot, unless it has a binding.
@@ -27,12 +29,20 @@ func (fn *function) call(f *frame, arguments ...value) value {
 	if !fn.isHelper {
 		return fn.run(f, arguments)
 	}
+	return fn.callOn(f, value{}, arguments)
+}
+
+// callOn calls a helper. this is absent for a call that has no receiver.
+func (fn *function) callOn(f *frame, this value, arguments []value) value {
 	if f.depth++; f.depth > maxCallDepth {
 		giveUp()
 	}
 	f.tick()
 	outer := f.locals
 	f.locals = f.reserve(fn.slots)
+	if fn.this != nil {
+		f.locals[*fn.this] = this
+	}
 	result := fn.run(f, arguments)
 	f.release(f.locals)
 	f.locals = outer
@@ -57,19 +67,28 @@ func (fn *function) run(f *frame, arguments []value) value {
 
 // callback compiles the function that an array method is given. last says that nothing can give up after it.
 func (c *compiler) callback(node ast.Expression, last bool) *function {
-	fn := new(function)
-	name, isName := node.(*ast.Identifier)
-	switch {
-	case isName && c.isGlobal(name.Name) && slices.Contains([]string{"Boolean", "Number", "String"}, name.Name.String()):
-		slot := c.slots
-		c.slots++
-		fn.parameters = []parameter{{slot: slot}}
-		fn.body = c.functionCall(name, "", arguments{each: []expression{func(f *frame) value { return f.locals[slot] }}})
-	case isName:
+	if root, member, ok := c.globalFunction(node); ok {
+		if slices.Contains([]string{"max", "min", "hypot", "stringify"}, member) { // These take a third argument.
+			c.refuse()
+		}
+		fn := c.passing(2)
+		fn.body = c.functionCall(root, member, arguments{each: []expression{local(fn.parameters[0].slot), local(fn.parameters[1].slot)}})
+		return fn
+	}
+	if name, ok := node.(*ast.Identifier); ok {
 		c.effects++
 		return c.helper(name)
-	default:
-		c.function(fn, node, last)
+	}
+	fn := new(function)
+	c.function(fn, node, last)
+	return fn
+}
+
+// passing returns a function with no body yet, whose parameters are in slots that follow each other.
+func (c *compiler) passing(count int) *function {
+	fn := &function{parameters: make([]parameter, count)}
+	for i := range fn.parameters {
+		fn.parameters[i].slot = c.temporary()
 	}
 	return fn
 }
@@ -89,13 +108,19 @@ func (c *compiler) helper(name *ast.Identifier) *function {
 		c.helpers[declared], c.activation = fn, activation{around: declared.scope}
 		node := declared.From
 		if literal, ok := node.(*ast.FunctionLiteral); ok && literal.Name == declared.Name {
-			nameless := *literal
-			nameless.Name, node = nil, &nameless
+			node = nameless(literal)
 		}
 		c.function(fn, node, false)
 		fn.slots, c.activation = c.slots, outer
 	}
 	return c.helpers[declared]
+}
+
+// nameless returns a declared function without its name, which belongs to the scope around it.
+func nameless(declared *ast.FunctionLiteral) *ast.FunctionLiteral {
+	bare := *declared
+	bare.Name = nil
+	return &bare
 }
 
 func (c *compiler) function(fn *function, node ast.Expression, last bool) {
@@ -119,6 +144,9 @@ func (c *compiler) function(fn *function, node ast.Expression, last bool) {
 	c.functions++
 	defer func() { c.functions-- }()
 
+	if fn.this != nil {
+		*fn.this = c.declare(This, true)
+	}
 	for _, each := range parameters.List {
 		if name, plain := each.Target.(*ast.Identifier); plain && each.Initializer == nil {
 			fn.parameters = append(fn.parameters, parameter{slot: c.declare(name.Name, false)})

@@ -52,6 +52,8 @@ func (c *compiler) pureFunction(name string) (quick quickFunction, ok bool) {
 		return listMembers(func(_ *frame, each jsonvm.Member) value { return each.Value }), true
 	case "Object.entries":
 		return listMembers(func(f *frame, each jsonvm.Member) value { return jsonvm.CopyList(f.Text(each.Key), each.Value) }), true
+	case "Object.hasOwn":
+		return hasOwn, true
 	case "Object.fromEntries":
 		return fromEntries(), true
 	case "isNaN", "isFinite", "encodeURIComponent", "decodeURIComponent", exact.PowerGlobal, "Date.parse", "Number.isFinite", "Number.isInteger", "Number.isNaN":
@@ -113,7 +115,7 @@ func (c *compiler) builtIn(root *ast.Identifier, member string) *builtIn {
 
 // find gives up if the program has put something else in the built-in's place.
 func (b *builtIn) find(f *frame) *methodSite {
-	if b.attempt == f.loop.attempts {
+	if b.attempt == f.attempts {
 		return &b.methodSite
 	}
 	found := b.holder(f).Object()
@@ -126,7 +128,7 @@ func (b *builtIn) find(f *frame) *methodSite {
 		}
 		b.object, b.function = found, callable(found)
 	}
-	b.attempt = f.loop.attempts
+	b.attempt = f.attempts
 	return &b.methodSite
 }
 
@@ -176,7 +178,7 @@ func parseDigits(_ *frame, arguments []value) value {
 
 func parseJSON(f *frame, arguments []value) value {
 	s, ok := arguments[0].UTF8()
-	if !ok || len(arguments) > 1 {
+	if !ok || len(arguments) > 1 && isObject(arguments[1]) {
 		return value{}
 	}
 	parsed, err := f.Parse(s)
@@ -200,6 +202,13 @@ func isArray(f *frame, arguments []value) value {
 		giveUp()
 	}
 	return jsonvm.Boolean(arguments[0].List() != nil || f.isArray(object))
+}
+
+func hasOwn(f *frame, arguments []value) value {
+	if len(arguments) < 2 {
+		return value{}
+	}
+	return jsonvm.Boolean(!f.own(arguments[0], f.keyOf(arguments[1])).IsAbsent())
 }
 
 func listMembers(item func(*frame, jsonvm.Member) value) quickFunction {

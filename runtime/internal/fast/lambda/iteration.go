@@ -4,7 +4,6 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
 
-	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/source"
 )
 
@@ -49,17 +48,12 @@ func RunsToEnd(n *ast.ForOfStatement) bool {
 func (c *compiler) forOf(n *ast.ForOfStatement) statement {
 	defer c.enter(n)()
 	c.isHeavy = true
-	compile := c.expression
-	if RunsToEnd(n) {
-		compile = c.iterable
-	}
-	source, round := compile(n.Source), c.round(n.Into, n.Body, false)
+	open, round := c.sequenceOf(n.Source, RunsToEnd(n)), c.round(n.Into, n.Body, false)
 	return func(f *frame) completion {
-		var view jsonvm.List
-		list, length := f.list(source(f), &view), 0
-		for i := 0; reaches(list, i, &length); i++ {
+		items := open(f)
+		for item := items.next(f); !item.IsAbsent(); item = items.next(f) {
 			f.tick()
-			if ending, leaves := round(f, f.item(list, i)).leaves(); leaves {
+			if ending, leaves := round(f, item).leaves(); leaves {
 				return ending
 			}
 		}
@@ -119,6 +113,18 @@ func (c *compiler) repetition(test, update ast.Expression, body ast.Statement) s
 		}
 		return ending
 	}
+}
+
+func (c *compiler) doWhile(n *ast.DoWhileStatement) statement {
+	run, holds := c.statement(n.Body, false), c.condition(n.Test)
+	return repeat(func(f *frame) completion {
+		f.tick()
+		ending := run(f)
+		if _, leaves := ending.leaves(); !leaves && !holds(f) {
+			return broke
+		}
+		return ending
+	})
 }
 
 func repeat(round statement) statement {

@@ -5,7 +5,6 @@ import (
 	"github.com/dop251/goja/unistring"
 
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
-	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
 // numberIn returns false for a BigInt.
@@ -112,19 +111,38 @@ func (c *compiler) literalMember(property ast.Property) func(*frame) {
 	}
 }
 
-// construction compiles new Date(value), new Set() and new Map().
+// construction compiles new Date(value), new Set(…) and new Map(…).
 func (c *compiler) construction(n *ast.NewExpression) expression {
 	if MakesDate(n) {
 		return c.newDate(n)
 	}
-	name, ok := n.Callee.(*ast.Identifier)
-	if !ok || name.Name != "Set" && name.Name != "Map" || len(n.ArgumentList) > 0 {
-		return c.refuse()
+	if name, ok := n.Callee.(*ast.Identifier); ok && (name.Name == "Set" || name.Name == "Map") {
+		return c.newCollection(name, n.ArgumentList)
 	}
-	class := c.builtIn(name, "")
+	return c.refuse()
+}
+
+// objectAssign compiles Object.assign(…).
+func (c *compiler) objectAssign(class *ast.Identifier, nodes []ast.Expression) expression {
+	c.effects++
+	global, arguments := c.builtIn(class, "assign"), c.arguments(nodes)
 	return func(f *frame) value {
-		made, err := f.realm.New(class.find(f).object)
-		realm.Must(err)
-		return f.Of(made)
+		global.find(f)
+		values := arguments.evaluate(f)
+		if len(values) == 0 || !isObject(values[0]) {
+			giveUp()
+		}
+		for _, from := range values[1:] {
+			floor := len(f.members)
+			if !from.IsNullish() {
+				f.pushMembers(from)
+			}
+			for _, each := range f.members[floor:] {
+				f.setElement(values[0], f.Text(each.Key), f.Lighten(each.Value), false)
+			}
+			f.members = f.members[:floor]
+		}
+		f.release(values)
+		return values[0]
 	}
 }

@@ -27,7 +27,7 @@ type lookup struct {
 	wantsAll bool
 
 	list     value
-	attempt  int // the Loop's
+	attempt  int
 	searches int
 	// The first indexed items have their places in one of the two maps.
 	indexed int
@@ -41,8 +41,8 @@ func (x *lookup) places(f *frame, this value, list *jsonvm.List, wanted func() v
 	if length < shortestIndexed {
 		return nil, false
 	}
-	if x.attempt != f.loop.attempts || !f.StrictlyEqual(this, x.list) {
-		*x = lookup{path: x.path, wantsAll: x.wantsAll, list: this, attempt: f.loop.attempts}
+	if x.attempt != f.attempts || !f.StrictlyEqual(this, x.list) {
+		*x = lookup{path: x.path, wantsAll: x.wantsAll, list: this, attempt: f.attempts}
 	}
 	if x.searches++; x.searches <= searchesOnFoot {
 		return nil, false

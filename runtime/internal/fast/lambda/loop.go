@@ -1,12 +1,15 @@
 package lambda
 
 import (
+	"slices"
+
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/unistring"
 
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/realm"
+	"github.com/codemode/codemode/runtime/internal/source"
 )
 
 // worthwhile is the length from which an array gains more than getting ready for it costs, if its items are light work.
@@ -19,21 +22,28 @@ type Loop struct {
 	callback   *function
 	round      func(*frame, value) completion
 	repetition statement
+	// takesValue says that the callback is known only when the method is called.
+	takesValue bool
+	// view is the method that a for-of calls on what it goes through, as in rows.entries(), or nil.
+	view *methodSite
 
+	program  *program
 	captures []unistring.String
 	assigned []int
 	slots    int
 	isHeavy  bool
 
-	// These count the times that it has taken over from goja, the items that it has done, and those that it has not.
-	attempts, done, failures int
+	// These count the items that it has done, those that it has given up at, and those that it has not tried.
+	done, failures, skipped int
 }
 
 func (c *compiler) finish(l Loop) *Loop {
-	if c.unsupported {
+	// The closures find the standard prototypes by these names.
+	if c.unsupported || slices.ContainsFunc([]unistring.String{"Array", "Map", "Set", "Date", "RegExp", "String", "Number"}, c.site.program.isUncertain) {
 		return nil
 	}
-	l.captures, l.assigned, l.slots, l.isHeavy = c.captures, c.assigned, c.slots, c.isHeavy
+	l.program, l.captures, l.assigned, l.slots, l.isHeavy = c.site.program, c.captures, c.assigned, c.slots, c.isHeavy
+	l.program.areCalled = l.program.areCalled || c.callsValues
 	return &l
 }
 
@@ -44,6 +54,9 @@ func CompileMethod(scope *Scope, name string, callback ast.Expression) *Loop {
 		return nil
 	}
 	c := newCompiler(scope)
+	if c.isValue(callback) {
+		return c.finish(Loop{method: m, takesValue: true, callback: c.valueCallback(func(f *frame) value { return f.given })})
+	}
 	return c.finish(Loop{method: m, callback: c.callback(callback, m != sorting)})
 }
 
@@ -51,12 +64,19 @@ func CompileMethod(scope *Scope, name string, callback ast.Expression) *Loop {
 func CompileForOf(scope *Scope, n *ast.ForOfStatement) *Loop {
 	c := newCompiler(scope)
 	c.enter(n)
-	return c.finish(Loop{round: c.round(n.Into, n.Body, true)})
+	_, view := ViewIn(n.Source)
+	return c.finish(Loop{view: viewSite(view), round: c.round(n.Into, n.Body, true)})
 }
 
 // CompileRepetition compiles a for or a while, less its initializer, or returns nil. test and update may be nil.
 func CompileRepetition(scope *Scope, test, update ast.Expression, body ast.Statement) *Loop {
 	c := newCompiler(scope)
+	if update != nil { // A function made there would share its variables with all the rounds that are taken over next.
+		source.Inspect(update, func(node ast.Node) bool {
+			c.unsupported = c.unsupported || isFunction(node)
+			return true
+		})
+	}
 	return c.finish(Loop{repetition: c.repetition(test, update, body)})
 }
 
@@ -72,7 +92,7 @@ func (l *Loop) Captures() (read, assigned []unistring.String) {
 func (l *Loop) Tally() (done, failures int) { return l.done, l.failures }
 
 // pays reports whether the items that give up are few enough to go on trying.
-func (l *Loop) pays() bool { return l.failures < 3+l.done/32 }
+func (l *Loop) pays() bool { return l.failures < 3+l.done/32+l.skipped/128 }
 
 // Call is one use of a Loop.
 type Call struct {
@@ -81,38 +101,35 @@ type Call struct {
 	// Read is a function that returns the values of the Captures. Assign takes new ones for those that are assigned.
 	// Each is null if there are none.
 	Read, Assign goja.Value
+	// Ask calls a function of one of the Literals for its answer. It takes the function, its receiver and its arguments.
+	Ask func(call []goja.Value) goja.Value
 }
 
 func (l *Loop) newFrame(call Call) *frame {
 	arrays := call.JSON.ArrayPrototype()
+	l.program.attempts++
 	return &frame{
-		Codec: call.JSON, realm: call.Realm, call: call, loop: l, arrays: arrays, objects: arrays.Prototype(),
+		Codec: call.JSON, realm: call.Realm, call: call, loop: l, attempts: l.program.attempts, arrays: arrays, objects: arrays.Prototype(),
 		captured: make([]value, len(l.captures)), committed: make([]value, len(l.assigned)),
 	}
-}
-
-// start returns nil unless this is an array that is worth the work.
-func (l *Loop) start(call Call, this value) (*frame, *jsonvm.List) {
-	list := this.List()
-	if object := this.Object(); object != nil && object.Prototype() == call.JSON.ArrayPrototype() && object.ClassName() == "Array" {
-		list = new(jsonvm.ListOf(object))
-	}
-	if list == nil || list.Len() < worthwhile && (!l.isHeavy || list.Len() == 0) || !l.pays() || list.IsSparse() {
-		return nil, nil
-	}
-	return l.newFrame(call), list
 }
 
 // Method calls the array method with the arguments that the program gave. It returns an absent value, with nothing
 // done, to leave the call to goja. For sort, it returns the items in order and leaves the array as it is.
 func (l *Loop) Method(call Call, this value, arguments []goja.Value) (result value) {
-	f, list := l.start(call, this)
-	if f == nil {
+	list := listIn(call.JSON, this)
+	if list == nil || !l.isWorth(list.Len()) || !l.pays() || list.IsSparse() {
 		return value{}
+	}
+	f := l.newFrame(call)
+	if l.takesValue {
+		if f.given = f.of(arguments[0]); l.program.literalsOf(f, f.given) == nil {
+			return value{}
+		}
 	}
 	if l.method == sorting {
 		f.attempt(func() {
-			result = sorted(f, list, l.callback)
+			result = jsonvm.NewList(sorted(f, list, l.callback))
 			f.commit()
 		})
 		return result
@@ -154,18 +171,23 @@ func (p *pass) inGoja(f *frame, list *jsonvm.List, method goja.FunctionCall) {
 	p.take(f, stored, f.of(callable(method.Argument(0))(call)))
 }
 
-// ForOf returns nil to leave the loop to goja. Otherwise advance does the items from an index on, for as long as it
-// can. It returns the index of one that goja has to do, or -1 if the loop is over.
-func (l *Loop) ForOf(call Call, this value) (advance func(from int) int) {
-	f, list := l.start(call, this)
-	if f == nil {
+// ForOf returns nil to leave the loop to goja. Otherwise advance does items for as long as it can. It returns the one
+// that goja has to do, or an absent value if the loop is over.
+func (l *Loop) ForOf(call Call, this value) (advance func() value) {
+	if !l.pays() || !l.isWorth(roughLength(call, this)) {
 		return nil
 	}
-	return func(next int) int {
-		finished := f.attempt(func() {
-			for length := 0; reaches(list, next, &length); next++ {
+	f := l.newFrame(call)
+	var items sequence
+	if f.realm.Try(func() { items = f.open(this, l.view) }) != nil {
+		return nil
+	}
+	return func() value {
+		item := items.next(f)
+		if item.IsAbsent() || f.attempt(func() {
+			for ; !item.IsAbsent(); item = items.next(f) {
 				f.tick()
-				ending := l.round(f, f.item(list, next))
+				ending := l.round(f, item)
 				if ending == returned { // Only goja can return from the function around the loop.
 					giveUp()
 				}
@@ -173,13 +195,28 @@ func (l *Loop) ForOf(call Call, this value) (advance func(from int) int) {
 					break
 				}
 			}
-		})
-		if finished || next >= list.Len() {
-			return -1
+		}) {
+			return value{}
 		}
-		return next
+		return item
 	}
 }
+
+// roughLength is 0 for a value that the closures cannot go through.
+func roughLength(call Call, this value) int {
+	if s, ok := this.UTF8(); ok {
+		return len(s)
+	} else if s, ok := this.Other().(goja.String); ok {
+		return s.Length()
+	} else if list := listIn(call.JSON, this); list != nil {
+		return list.Len()
+	} else if collectionClass(call.Realm, this.Object()) != "" {
+		return int(this.Object().Get("size").ToInteger())
+	}
+	return 0
+}
+
+func (l *Loop) isWorth(length int) bool { return length >= worthwhile || l.isHeavy && length > 0 }
 
 // Repeat does the rounds of a for or a while, for as long as it can. It reports whether goja has to go on.
 func (l *Loop) Repeat(call Call) (goesOn bool) {

@@ -99,7 +99,7 @@ func (f *frame) slice(this value, arguments []value) value {
 	var view jsonvm.List
 	list := f.list(this, &view)
 	start, end, ok := text.Range(arguments, list.Len(), true)
-	if !ok || list.Array() != nil {
+	if !ok || list.IsSparse() {
 		return value{}
 	}
 	items := make([]value, 0, max(end-start, 0))

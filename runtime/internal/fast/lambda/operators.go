@@ -28,6 +28,9 @@ func (c *compiler) unary(n *ast.UnaryExpression) expression {
 		return func(f *frame) value { return jsonvm.Number(-operand(f)) }
 	case token.PLUS:
 		return c.numeric(n.Operand).expression()
+	case token.BITWISE_NOT:
+		operand := c.numeric(n.Operand)
+		return func(f *frame) value { return jsonvm.Number(float64(^toInt32(operand(f)))) }
 	}
 	return c.refuse()
 }
@@ -41,6 +44,10 @@ func (c *compiler) numeric(node ast.Expression) numeric {
 	case *ast.NumberLiteral:
 		if number, ok := numberIn(n); ok {
 			return func(*frame) float64 { return number }
+		}
+	case *ast.Identifier:
+		if slot, ok := c.slotOf(n); ok {
+			return func(f *frame) float64 { return f.timeOrNumber(f.locals[slot]) }
 		}
 	case *ast.NewExpression:
 		if MakesDate(n) {
@@ -61,7 +68,15 @@ func (c *compiler) binary(n *ast.BinaryExpression) expression {
 	case n.Operator != token.PLUS && keeperOf(n.Operator) == nil:
 		return c.comparison(n).expression()
 	}
-	return c.operation(n.Operator, c.expression(n.Left), c.expression(n.Right))
+	return c.operation(n.Operator, c.expression(n.Left), c.operand(n.Operator, n.Right))
+}
+
+// operand compiles the right side of an operator, which some evaluate only at need.
+func (c *compiler) operand(operator token.Token, node ast.Expression) expression {
+	if keeperOf(operator) != nil {
+		return c.branch(node)
+	}
+	return c.expression(node)
 }
 
 // keeperOf returns the test by which an operator keeps its left value, or nil if it is no such operator.

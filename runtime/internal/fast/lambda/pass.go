@@ -1,10 +1,13 @@
 package lambda
 
 import (
+	"slices"
+
 	"github.com/dop251/goja/ast"
 
 	"github.com/codemode/codemode/runtime/internal/fast/order"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
+	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
 // method is an array method that takes a callback.
@@ -141,25 +144,43 @@ func (p *pass) result() value {
 	return jsonvm.Undefined()
 }
 
-func sorted(f *frame, list *jsonvm.List, compare *function) value {
-	items := make([]value, list.Len())
-	for i := range items {
-		if items[i] = f.item(list, i); items[i].IsUndefined() { // It goes last, unasked.
+func sorted(f *frame, list *jsonvm.List, compare *function) []value {
+	items := f.wholeItems(list)
+	if slices.ContainsFunc(items, value.IsUndefined) { // It goes last, unasked.
+		giveUp()
+	}
+	order.Sort(items, func(a, b value) bool { return f.toNumber(compare.call(f, a, b)) < 0 })
+	return items
+}
+
+// innerCallback compiles the first argument of a method inside a loop. prepare, if not nil, evaluates it.
+func (c *compiler) innerCallback(nodes []ast.Expression) (callback *function, prepare func(*frame)) {
+	if len(nodes) == 0 { // sort's own order
+		callback = c.passing(2)
+		a, b := callback.parameters[0].slot, callback.parameters[1].slot
+		callback.body = func(f *frame) value { return integer(f.compareStrings(f.toText(f.locals[a]), f.toText(f.locals[b]))) }
+		return callback, nil
+	}
+	if !c.isValue(nodes[0]) {
+		return c.callback(nodes[0], false), nil
+	}
+	given, slot := c.expression(nodes[0]), c.temporary()
+	return c.valueCallback(local(slot)), func(f *frame) {
+		if f.locals[slot] = given(f); !realm.IsFunction(f.locals[slot].Other()) {
 			giveUp()
 		}
 	}
-	order.Sort(items, func(a, b value) bool { return f.toNumber(compare.call(f, a, b)) < 0 })
-	return jsonvm.NewList(items)
 }
 
 // innerMethod compiles a method's call inside a loop.
 func (c *compiler) innerMethod(m method, name string, receiver expression, nodes []ast.Expression) expression {
-	if len(nodes) == 0 || len(nodes) > 2 || len(nodes) == 2 && m != reduce {
+	if len(nodes) == 0 && m != sorting || len(nodes) > 2 || len(nodes) == 2 && m != reduce {
 		return c.refuse()
 	}
 	effects := c.effects
 	c.isHeavy = true
-	callback, initial := c.callback(nodes[0], false), constant(value{})
+	callback, prepare := c.innerCallback(nodes)
+	initial := constant(value{})
 	var byKey *lookup
 	var wanted expression
 	if c.effects == effects && (m == filter || m == find || m == findIndex || m == some) {
@@ -167,6 +188,9 @@ func (c *compiler) innerMethod(m method, name string, receiver expression, nodes
 	}
 	if len(nodes) == 2 {
 		initial = c.expression(nodes[1])
+	}
+	if name == "sort" {
+		c.effects++
 	}
 	site := &methodSite{name: name, classes: []string{"Array"}}
 	return func(f *frame) value {
@@ -182,8 +206,13 @@ func (c *compiler) innerMethod(m method, name string, receiver expression, nodes
 		if list.Array() != nil {
 			site.of(f, list.Array())
 		}
-		if m == sorting {
-			return sorted(f, list, callback)
+		if prepare != nil {
+			prepare(f)
+		}
+		if name == "sort" {
+			return f.replaceItems(this, list, sorted(f, list, callback))
+		} else if m == sorting {
+			return jsonvm.NewList(sorted(f, list, callback))
 		}
 		p := pass{method: m, this: this, total: initial(f)}
 		if p.length = list.Len(); m == mapping {

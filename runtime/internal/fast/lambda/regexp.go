@@ -2,6 +2,7 @@ package lambda
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
@@ -15,17 +16,17 @@ type regexpSite struct {
 	regexp   *goja.Object
 	searcher *text.Searcher
 	atStart  bool
-	found    int // the Loop's attempt
+	found    int // the attempt
 }
 
 // searcherOf gives up at anything but a standard regular expression.
 func (s *regexpSite) searcherOf(f *frame, regexp *goja.Object) *text.Searcher {
-	if regexp != nil && (regexp != s.regexp || s.found != f.loop.attempts) {
+	if regexp != nil && (regexp != s.regexp || s.found != f.attempts) {
 		// The old searcher knows its place in a long string, which a new one would have to count up to.
 		if fresh := text.SearcherOf(f.Codec, regexp); fresh == nil || s.searcher == nil || !s.searcher.IsLike(fresh.Searcher) {
 			s.searcher = fresh
 		}
-		s.regexp, s.found = regexp, f.loop.attempts
+		s.regexp, s.found = regexp, f.attempts
 		s.atStart = s.searcher != nil && s.searcher.AtStart()
 	}
 	if regexp == nil || s.searcher == nil {
@@ -70,31 +71,55 @@ func (c *compiler) replacement(name string, receiver expression, pattern, replac
 			giveUp()
 		}
 		searcher := site.atRest(f, regexp(f).Object())
-		if !searcher.Read(s) || searcher.Names() != nil || name == "replaceAll" && !searcher.IsGlobal() {
+		if searcher.Names() != nil {
 			giveUp()
 		}
-		// The callback may search too, so every match is found first.
-		matches, width := make([]int, 0, 32), 0
-		if searcher.IsGlobal() {
-			for groups := range searcher.Matches {
-				matches, width = append(matches, groups...), len(groups)
-			}
-		} else {
-			matches = append(matches, searcher.First()...)
-			width = len(matches)
-		}
-		if width == 0 {
-			return this
-		}
-		floor, copied, index := len(f.bytes), 0, 0
-		for groups := range slices.Chunk(matches, width) {
-			f.bytes = append(f.bytes, s[copied:groups[0]]...)
-			index += text.Length(s[copied:groups[0]])
+		counted, index := 0, 0
+		result := f.replace(name, this, searcher, func(groups []int) {
+			counted, index = groups[0], index+text.Length(s[counted:groups[0]])
 			arguments := append(searcher.AppendGroups(make([]value, 0, 8), s, groups), integer(index), this)
 			f.appendText(callback.call(f, arguments...))
-			index, copied = index+text.Length(s[groups[0]:groups[1]]), groups[1]
+		})
+		if result.IsAbsent() {
+			giveUp()
 		}
-		f.bytes = append(f.bytes, s[copied:]...)
-		return f.popText(floor)
+		return result
 	}
+}
+
+// replaceWithText is text.replace(regexp, "plain text"), or an absent value for other arguments.
+func (s *pureSite) replaceWithText(f *frame, this value, arguments []value) value {
+	with, ok := arguments[1].Text()
+	if !ok || strings.Contains(with, "$") {
+		return value{}
+	}
+	return f.replace(s.name, this, s.atRest(f, arguments[0].Object()), func([]int) { f.bytes = append(f.bytes, with...) })
+}
+
+// replace has write put something in place of each match. It returns an absent value to leave the call to goja.
+func (f *frame) replace(name string, this value, searcher *text.Searcher, write func(groups []int)) value {
+	s, _ := this.UTF8()
+	if !searcher.Read(s) || name == "replaceAll" && !searcher.IsGlobal() {
+		return value{}
+	}
+	// A callback may search too, so every match is found first.
+	base, width := len(f.matches), 0
+	if searcher.IsGlobal() {
+		for groups := range searcher.Matches {
+			f.matches, width = append(f.matches, groups...), len(groups)
+		}
+	} else {
+		f.matches = append(f.matches, searcher.First()...)
+		width = len(f.matches) - base
+	}
+	if width == 0 {
+		return this
+	}
+	floor, copied := len(f.bytes), 0
+	for groups := range slices.Chunk(f.matches[base:], width) {
+		f.bytes, copied = append(f.bytes, s[copied:groups[0]]...), groups[1]
+		write(groups)
+	}
+	f.bytes, f.matches = append(f.bytes, s[copied:]...), f.matches[:base]
+	return f.popText(floor)
 }

@@ -26,6 +26,8 @@ type program struct {
 	uncertain map[unistring.String]bool
 	// hasToJSON says that JSON.stringify may run the program's code.
 	hasToJSON bool
+	attempts  int
+	literals
 }
 
 type declaration struct {

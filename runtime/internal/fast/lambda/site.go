@@ -2,6 +2,7 @@ package lambda
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -15,7 +16,7 @@ type methodSite struct {
 	name    string
 	classes []string
 
-	// attempt is the Loop's when object was looked at. The program's own code may have run since.
+	// attempt is the one in which object was looked at. The program's own code may have run since.
 	attempt        int
 	object, method *goja.Object
 	function       realm.Native
@@ -27,7 +28,7 @@ func (s *methodSite) of(f *frame, object *goja.Object) realm.Native {
 	if object == nil {
 		giveUp()
 	}
-	if object == s.object && s.attempt == f.loop.attempts {
+	if object == s.object && s.attempt == f.attempts {
 		return s.function
 	}
 	method, _ := object.Get(s.name).(*goja.Object)
@@ -37,7 +38,7 @@ func (s *methodSite) of(f *frame, object *goja.Object) realm.Native {
 		}
 		s.method, s.function = method, callable(method)
 	}
-	s.object, s.attempt = object, f.loop.attempts
+	s.object, s.attempt = object, f.attempts
 	return s.function
 }
 
@@ -78,8 +79,8 @@ func (s *pureSite) quickly(f *frame, this value, arguments []value) value {
 	case regexp != nil && isText:
 		return s.searchWith(f, regexp, subject)
 	case s.search != nil && s.classes != nil:
-	case isText && s.ofText != nil:
-		return s.ofText(f.Codec, subject, arguments)
+	case isText && strings.HasPrefix(s.name, "replace") && len(arguments) == 2 && arguments[0].Object() != nil:
+		return s.replaceWithText(f, this, arguments)
 	case s.ofList != nil && (this.List() != nil || f.isArray(this.Object())):
 		if this.Object() != nil {
 			s.of(f, this.Object())
@@ -92,6 +93,7 @@ func (s *pureSite) quickly(f *frame, this value, arguments []value) value {
 		} else if c != nil {
 			return jsonvm.Boolean(true)
 		}
+		return f.of(s.function(goja.FunctionCall{This: this.Object(), Arguments: s.box(f, arguments)}))
 	case s.name == "toFixed":
 		return f.toFixed(this, arguments)
 	}
@@ -101,7 +103,7 @@ func (s *pureSite) quickly(f *frame, this value, arguments []value) value {
 // inGoja calls the built-in. It may convert its arguments, so it gets primitives and regular expressions only.
 func (s *pureSite) inGoja(f *frame, this value, arguments []value) value {
 	for _, argument := range arguments {
-		if isObject(argument) && s.name != "has" && s.name != "get" {
+		if isObject(argument) {
 			s.atRest(f, argument.Object())
 		}
 	}

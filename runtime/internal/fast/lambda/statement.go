@@ -40,7 +40,7 @@ func (c *compiler) statement(node ast.Statement, last bool) statement {
 	case *ast.LexicalDeclaration:
 		return c.declaration(n)
 	case *ast.IfStatement:
-		test, then, otherwise := c.condition(n.Test), c.statement(n.Consequent, last), c.statement(n.Alternate, last)
+		test, then, otherwise := c.condition(n.Test), c.coldStatements(last, n.Consequent), c.coldStatements(last, n.Alternate)
 		return func(f *frame) completion {
 			if test(f) {
 				return then(f)
@@ -61,10 +61,7 @@ func (c *compiler) statement(node ast.Statement, last bool) statement {
 			return func(*frame) completion { return ending }
 		}
 	case *ast.ThrowStatement:
-		return func(*frame) completion {
-			giveUp()
-			return normal
-		}
+		return leaveToGoja
 	case *ast.TryStatement:
 		if n.Finally == nil { // What throws is left to goja, and so is the catch.
 			return c.statement(n.Body, last)
@@ -77,9 +74,24 @@ func (c *compiler) statement(node ast.Statement, last bool) statement {
 		return c.forStatement(n)
 	case *ast.WhileStatement:
 		return repeat(c.repetition(n.Test, nil, n.Body))
+	case *ast.DoWhileStatement:
+		return c.doWhile(n)
 	}
 	c.refuse()
 	return nil
+}
+
+func leaveToGoja(*frame) completion {
+	giveUp()
+	return normal
+}
+
+// coldStatements compiles statements that may never run.
+func (c *compiler) coldStatements(last bool, list ...ast.Statement) (compiled statement) {
+	if c.cold(func() { compiled = c.statements(list, last) }) {
+		return compiled
+	}
+	return leaveToGoja
 }
 
 func (c *compiler) statements(list []ast.Statement, last bool) statement {
@@ -135,12 +147,15 @@ func (c *compiler) switchStatement(n *ast.SwitchStatement) statement {
 	for i, clause := range n.Body {
 		// A jump could pass over a declaration.
 		if slices.ContainsFunc(clause.Consequent, func(each ast.Statement) bool {
-			_, declares := each.(*ast.LexicalDeclaration)
-			return declares
+			switch each.(type) {
+			case *ast.LexicalDeclaration, *ast.FunctionDeclaration, *ast.ClassDeclaration:
+				return true
+			}
+			return false
 		}) {
 			c.refuse()
 		}
-		if bodies[i] = c.statements(clause.Consequent, false); clause.Test != nil {
+		if bodies[i] = c.coldStatements(false, clause.Consequent...); clause.Test != nil {
 			tests[i] = c.expression(clause.Test)
 		}
 	}

@@ -12,12 +12,14 @@ const (
 	cellsOnTrust = 1024
 )
 
-// table stands in front of one of goja's plain objects, Maps or Sets that a loop writes to. Counting and summing
+// table stands in front of one of goja's objects, Maps or Sets that a loop writes to. Counting and summing
 // write the same keys again and again, which costs several times more there than here. The first write to a key goes
 // through, so the keys keep their order and a frozen object refuses. Later ones wait for flush.
 type table struct {
 	object *goja.Object
 	store  func(key, to value)
+	// isCollection says that the keys are those of a Map or a Set, and not of its properties.
+	isCollection bool
 
 	texts   map[string]*cell
 	numbers map[float64]*cell
@@ -73,11 +75,12 @@ func (f *frame) change(c *cell, to value, final bool) {
 	c.value, c.dirty = to, true
 }
 
-// noteWrite gives a cell to a key that has just been written to, if there is room. store makes the table's way to write.
-func (f *frame) noteWrite(object *goja.Object, key, to value, store func() func(key, to value)) {
+// noteWrite gives a cell to a key that has just been written to, if there is room. newTable gives the way to write.
+func (f *frame) noteWrite(object *goja.Object, key, to value, newTable func() *table) {
 	t := f.tableOf(object)
 	if t == nil && len(f.tables) < maxTables {
-		t = &table{object: object, store: store(), texts: map[string]*cell{}, numbers: map[float64]*cell{}}
+		t = newTable()
+		t.object, t.texts, t.numbers = object, map[string]*cell{}, map[float64]*cell{}
 		f.tables = append(f.tables, t)
 	}
 	if t == nil || len(t.cells) >= cellsOnTrust+t.hits {
@@ -105,4 +108,11 @@ func (f *frame) flush() {
 		}
 	}
 	f.tables = f.tables[:0]
+}
+
+// flushTableOf comes before anything else reads one object.
+func (f *frame) flushTableOf(object *goja.Object) {
+	if f.tableOf(object) != nil {
+		f.flush()
+	}
 }

@@ -193,6 +193,14 @@ func (f *frame) list(v value, view *jsonvm.List) *jsonvm.List {
 	return view
 }
 
+// listIn returns nil for a value that is no array, or a subclass's.
+func listIn(json *jsonvm.Codec, v value) *jsonvm.List {
+	if object := v.Object(); object != nil && object.Prototype() == json.ArrayPrototype() && object.ClassName() == "Array" {
+		return new(jsonvm.ListOf(object))
+	}
+	return v.List()
+}
+
 // item gives up at a hole.
 func (f *frame) item(list *jsonvm.List, index int) value {
 	stored := list.Stored(index)
@@ -200,14 +208,6 @@ func (f *frame) item(list *jsonvm.List, index int) value {
 		giveUp()
 	}
 	return f.Lighten(stored)
-}
-
-// reaches reports whether a list has an index, and looks again at a length that says not.
-func reaches(list *jsonvm.List, index int, length *int) bool {
-	if index >= *length {
-		*length = list.Len()
-	}
-	return index < *length
 }
 
 // pushMembers puts a plain object's own members, whose values may be Held, on the frame's stack.
@@ -220,9 +220,7 @@ func (f *frame) pushMembers(from value) {
 	if object == nil || !f.isPlain(object) || len(object.Symbols()) > 0 {
 		giveUp()
 	}
-	if f.tableOf(object) != nil {
-		f.flush()
-	}
+	f.flushTableOf(object)
 	floor := len(f.members)
 	f.members = jsonvm.AppendMembers(f.members, object)
 	for _, each := range f.members[floor:] {

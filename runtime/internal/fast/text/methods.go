@@ -3,6 +3,8 @@ package text
 import (
 	"math"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/codemode/codemode/runtime/internal/ecma/pattern"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
@@ -18,6 +20,30 @@ func MethodNamed(name string) Method {
 	switch name {
 	case "trim":
 		return func(c *jsonvm.Codec, s string, _ []value) value { return c.Text(trim(s)) }
+	case "trimStart":
+		return func(c *jsonvm.Codec, s string, _ []value) value {
+			return c.Text(strings.TrimLeftFunc(s, pattern.IsSpace))
+		}
+	case "trimEnd":
+		return func(c *jsonvm.Codec, s string, _ []value) value {
+			return c.Text(strings.TrimRightFunc(s, pattern.IsSpace))
+		}
+	case "charCodeAt", "codePointAt":
+		return character(func(_ *jsonvm.Codec, r rune, _ string) value {
+			if r > 0xFFFF && name == "charCodeAt" {
+				r, _ = utf16.EncodeRune(r)
+			}
+			return jsonvm.Number(float64(r))
+		})
+	case "charAt":
+		return character(func(c *jsonvm.Codec, r rune, encoded string) value {
+			if r > 0xFFFF {
+				return value{}
+			}
+			return c.Text(encoded)
+		})
+	case "padStart", "padEnd":
+		return pad(name == "padStart")
 	case "toLowerCase":
 		return ofASCII(strings.ToLower)
 	case "toUpperCase":
@@ -96,6 +122,46 @@ func index(find func(s, needle string) int) Method {
 			at = Length(s[:at])
 		}
 		return jsonvm.Number(float64(at))
+	}
+}
+
+// character is a method that reads the character which starts at an index.
+func character(read func(c *jsonvm.Codec, r rune, encoded string) value) Method {
+	return func(c *jsonvm.Codec, s string, arguments []value) value {
+		if len(arguments) != 1 || !isCounted(c, s) {
+			return value{}
+		}
+		units, ok := arguments[0].Number()
+		if !ok || units < 0 || units >= float64(len(s)) || units != math.Trunc(units) {
+			return value{}
+		}
+		at, whole := offset(s, int(units))
+		if !whole || at == len(s) {
+			return value{}
+		}
+		r, size := utf8.DecodeRuneInString(s[at:])
+		return read(c, r, s[at:at+size])
+	}
+}
+
+func pad(atStart bool) Method {
+	return func(c *jsonvm.Codec, s string, arguments []value) value {
+		filler := " "
+		if len(arguments) > 1 {
+			filler, _ = arguments[1].Text()
+		}
+		if len(arguments) == 0 || len(filler) != 1 || !isCounted(c, s) {
+			return value{}
+		}
+		width, ok := arguments[0].Number()
+		if !ok || !(math.Abs(width) <= jsonvm.ShortText) {
+			return value{}
+		}
+		padding := strings.Repeat(filler, max(int(width)-Length(s), 0))
+		if atStart {
+			return c.Text(padding + s)
+		}
+		return c.Text(s + padding)
 	}
 }
 
