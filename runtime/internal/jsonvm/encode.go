@@ -78,7 +78,7 @@ func (e *encoder) member(holder *goja.Object, key string, index int64, value goj
 		if index >= 0 {
 			return e.realm.ToValue(strconv.FormatInt(index, 10))
 		}
-		return e.realm.ToValue(key)
+		return e.intern(key)
 	}
 	var converts *goja.Object
 	if object, ok := value.(*goja.Object); ok {
@@ -136,12 +136,16 @@ func (e *encoder) object(object *goja.Object, key string) bool {
 		return false
 	}
 
-	if r := e.recordOf(object); r != nil && r.large == nil && e.isDirect() {
+	r := e.recordOf(object)
+	isSmallRecord := r != nil && r.large == nil
+	if isSmallRecord && e.isDirect() {
 		e.record(r, key)
 		return true
 	}
 	e.enter(object, key)
 	switch {
+	case isSmallRecord && e.only == nil:
+		e.properties(object, r.Keys())
 	case isArray(object):
 		e.items(object)
 	case e.mode != standard && e.beyondJSON(object):

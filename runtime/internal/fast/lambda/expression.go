@@ -1,8 +1,6 @@
 package lambda
 
 import (
-	"math"
-
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
@@ -172,7 +170,8 @@ func (f *frame) property(object *goja.Object, key string) value {
 // index returns a key that is an array's index.
 func index(key value) (at int, ok bool) {
 	n, ok := key.Number()
-	return int(n), ok && 0 <= n && n <= math.MaxInt32 && n == math.Trunc(n)
+	whole := int32(n)
+	return int(whole), ok && whole >= 0 && float64(whole) == n
 }
 
 func (c *compiler) computedMember(n *ast.BracketExpression) expression {

@@ -37,9 +37,9 @@ func (c *compiler) pureFunction(name string) (quick quickFunction, ok bool) {
 	case "Math.round":
 		return ofNumber(round), true
 	case "Math.max":
-		return extreme(math.Max), true
+		return extreme(func(a, b float64) float64 { return max(a, b) }), true
 	case "Math.min":
-		return extreme(math.Min), true
+		return extreme(func(a, b float64) float64 { return min(a, b) }), true
 	case "JSON.parse":
 		return parseJSON, true
 	case "JSON.stringify":
@@ -158,11 +158,7 @@ func extreme(choose func(a, b float64) float64) quickFunction {
 	return func(f *frame, arguments []value) value {
 		chosen := f.timeOrNumber(arguments[0])
 		for _, each := range arguments[1:] {
-			n := f.timeOrNumber(each)
-			if math.IsNaN(n) || math.IsNaN(chosen) { // Go lets an infinity win over it.
-				return value{}
-			}
-			chosen = choose(chosen, n)
+			chosen = choose(chosen, f.timeOrNumber(each))
 		}
 		return jsonvm.Number(chosen)
 	}

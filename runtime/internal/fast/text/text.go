@@ -56,6 +56,9 @@ func CompareUTF8(a, b string) (order int, sure bool) {
 
 // Piece returns the code units from start to end, or an absent value if that would cut a character.
 func Piece(c *jsonvm.Codec, s string, start, end int) jsonvm.Value {
+	if start <= end && end <= len(s) && pattern.ASCIIPrefix(s[:end]) == end {
+		return c.Text(s[start:end])
+	}
 	from, whole := offset(s, start)
 	length, alsoWhole := offset(s[from:], max(end-start, 0))
 	if !whole || !alsoWhole {
