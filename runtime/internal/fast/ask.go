@@ -13,7 +13,7 @@ import (
 
 // answerWhenAsked starts a function with `if (asked) return [number, ...captures]`.
 func (rw *rewriter) answerWhenAsked(literal *lambda.Literal) {
-	at := literal.Node.Idx0()
+	at := literal.Body.Idx0()
 	asked := rw.constant("asked", at, func() ast.Expression { return &ast.BooleanLiteral{Idx: at} })
 	rw.constant("ask", at, func() ast.Expression {
 		return callOf(rw.shortcut(at, (*Shortcuts).takeAsker), []ast.Expression{assigner(at, []unistring.String{asked.(*ast.Identifier).Name})}, at, at)
@@ -21,19 +21,13 @@ func (rw *rewriter) answerWhenAsked(literal *lambda.Literal) {
 	number := ast.Expression(&ast.NumberLiteral{Idx: at, Value: int64(literal.Number)})
 	answer := &ast.ArrayLiteral{LeftBracket: at, Value: slices.Insert(reads(at, literal.Captures), 0, number), RightBracket: at}
 
-	var body ast.Node
-	if arrow, ok := literal.Node.(*ast.ArrowFunctionLiteral); ok {
-		body = arrow.Body
-	} else {
-		body = literal.Node.(*ast.FunctionLiteral).Body
-	}
 	rw.edits = append(rw.edits, func() func() {
-		if short, ok := body.(*ast.ExpressionBody); ok {
+		if short, ok := literal.Body.(*ast.ExpressionBody); ok {
 			original := short.Expression
 			short.Expression = &ast.ConditionalExpression{Test: asked, Consequent: answer, Alternate: original}
 			return func() { short.Expression = original }
 		}
-		block := body.(*ast.BlockStatement)
+		block := literal.Body.(*ast.BlockStatement)
 		original := block.List
 		first := ast.Statement(&ast.IfStatement{If: at, Test: asked, Consequent: &ast.ReturnStatement{Return: at, Argument: answer}})
 		block.List = slices.Insert(slices.Clone(original), directives(original), first)
@@ -63,13 +57,15 @@ func (s *Shortcuts) takeAsker() any {
 	}
 }
 
-func (s *Shortcuts) ask(call []goja.Value) goja.Value {
+func (s *Shortcuts) ask(function *goja.Object, arguments []goja.Value) goja.Value {
 	set := func(asked bool) {
 		s.setAsked(goja.FunctionCall{This: goja.Undefined(), Arguments: []goja.Value{s.realm.ToValue(asked)}})
 	}
 	set(true)
 	var answer goja.Value
-	failure := s.realm.Try(func() { answer = realm.Callable(call[0])(goja.FunctionCall{This: call[1], Arguments: call[2:]}) })
+	failure := s.realm.Try(func() {
+		answer = realm.Callable(function)(goja.FunctionCall{This: goja.Undefined(), Arguments: arguments})
+	})
 	if set(false); failure != nil {
 		panic(failure)
 	}

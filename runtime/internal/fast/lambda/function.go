@@ -123,20 +123,24 @@ func nameless(declared *ast.FunctionLiteral) *ast.FunctionLiteral {
 	return &bare
 }
 
-func (c *compiler) function(fn *function, node ast.Expression, last bool) {
-	var parameters *ast.ParameterList
-	var body ast.Node
+// partsOf returns nil for anything but a function that runs to its end when it is called.
+func partsOf(node ast.Expression) (parameters *ast.ParameterList, body ast.Node) {
 	switch n := node.(type) {
 	case *ast.ArrowFunctionLiteral:
 		if !n.Async {
-			parameters, body = n.ParameterList, n.Body
+			return n.ParameterList, n.Body
 		}
 	case *ast.FunctionLiteral:
-		if !n.Async && !n.Generator && n.Name == nil {
-			parameters, body = n.ParameterList, n.Body
+		if !n.Async && !n.Generator {
+			return n.ParameterList, n.Body
 		}
 	}
-	if parameters == nil || parameters.Rest != nil {
+	return nil, nil
+}
+
+func (c *compiler) function(fn *function, node ast.Expression, last bool) {
+	parameters, body := partsOf(node)
+	if literal, ok := node.(*ast.FunctionLiteral); parameters == nil || parameters.Rest != nil || ok && literal.Name != nil {
 		c.refuse()
 		return
 	}

@@ -101,8 +101,8 @@ type Call struct {
 	// Read is a function that returns the values of the Captures. Assign takes new ones for those that are assigned.
 	// Each is null if there are none.
 	Read, Assign goja.Value
-	// Ask calls a function of one of the Literals for its answer. It takes the function, its receiver and its arguments.
-	Ask func(call []goja.Value) goja.Value
+	// Ask calls a function of one of the Literals for its answer.
+	Ask func(function *goja.Object, arguments []goja.Value) goja.Value
 }
 
 func (l *Loop) newFrame(call Call) *frame {

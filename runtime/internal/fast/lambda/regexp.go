@@ -93,7 +93,11 @@ func (s *pureSite) replaceWithText(f *frame, this value, arguments []value) valu
 	if !ok || strings.Contains(with, "$") {
 		return value{}
 	}
-	return f.replace(s.name, this, s.atRest(f, arguments[0].Object()), func([]int) { f.bytes = append(f.bytes, with...) })
+	searcher := s.atRest(f, arguments[0].Object())
+	if _, isShort := this.Text(); !isShort && !searcher.IsGlobal() { // as in searchWith
+		return value{}
+	}
+	return f.replace(s.name, this, searcher, func([]int) { f.bytes = append(f.bytes, with...) })
 }
 
 // replace has write put something in place of each match. It returns an absent value to leave the call to goja.

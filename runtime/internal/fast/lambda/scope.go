@@ -28,6 +28,7 @@ type program struct {
 	hasToJSON bool
 	attempts  int
 	literals
+	kinds
 }
 
 type declaration struct {

@@ -72,7 +72,11 @@ func (c *compiler) collected(node ast.Expression) expression {
 
 // open starts on a value, or on what its method view gives if that is not nil.
 func (f *frame) open(from value, view *methodSite) (items sequence) {
-	if s, ok := exactText(from); ok && view == nil {
+	s, isText := from.UTF8()
+	if wide, ok := from.Other().(goja.String); ok && !isText && wide.Length() <= jsonvm.ShortText {
+		s, isText = exactText(from)
+	}
+	if isText && view == nil {
 		return sequence{text: s}
 	}
 	if items.list = listIn(f.Codec, from); items.list != nil {
