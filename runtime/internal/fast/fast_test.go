@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -347,6 +348,20 @@ func TestAnIndexStopsAtTheItemSought(t *testing.T) {
 	for _, loop := range shortcuts.loops {
 		if _, failures := loop.Tally(); failures > 0 {
 			t.Error("the index went on to the last user")
+		}
+	}
+}
+
+func TestAppendingCopiesLittle(t *testing.T) {
+	for _, start := range []string{"all +=", "all = all +"} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		// Object.is keeps the loop in goja.
+		answer := run(t, rewritten, `let all = JSON.parse(page); for (let i = 1; !Object.is(i, 1000); i++) `+start+` JSON.parse(page); return all.length`,
+			map[string]any{"page": `"` + strings.Repeat("word ", 200) + `"`})
+		runtime.ReadMemStats(&after)
+		if megabytes := (after.TotalAlloc - before.TotalAlloc) >> 20; megabytes > 50 || !strings.Contains(answer, "1000000") {
+			t.Errorf("%s gave %s, and allocated %d MiB", start, answer, megabytes)
 		}
 	}
 }

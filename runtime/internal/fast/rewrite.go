@@ -105,6 +105,9 @@ func (rw *rewriter) visit(scope *lambda.Scope, node ast.Node) {
 		rw.visit(inside, child)
 		return child
 	})
+	if n, ok := node.(*ast.AssignExpression); ok {
+		rw.appending(n)
+	}
 }
 
 func (rw *rewriter) methodCall(scope *lambda.Scope, call *ast.CallExpression, dot *ast.DotExpression) {

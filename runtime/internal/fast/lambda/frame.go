@@ -11,6 +11,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/codemode/codemode/runtime/internal/fast/text"
 	"github.com/codemode/codemode/runtime/internal/jsonvm"
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
@@ -141,7 +142,7 @@ func (f *frame) assignCaptures() {
 	}
 	boxed := make([]goja.Value, len(f.committed))
 	for i, v := range f.committed {
-		boxed[i] = readyToGrow(f.Box(v))
+		boxed[i] = text.ReadyToGrow(f.Box(v))
 	}
 	callable(f.call.Assign)(goja.FunctionCall{This: goja.Undefined(), Arguments: boxed})
 }

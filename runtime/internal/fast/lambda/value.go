@@ -123,20 +123,12 @@ func (f *frame) concatenate(a, b value) value {
 		return ok && len(s) <= worthCopying || !v.IsString()
 	}
 	if !isShort(a) || !isShort(b) {
-		return f.Of(readyToGrow(f.Box(f.toText(a))).(goja.String).Concat(f.Box(f.toText(b)).(goja.String)))
+		return f.Of(text.ReadyToGrow(f.Box(f.toText(a))).(goja.String).Concat(f.Box(f.toText(b)).(goja.String)))
 	}
 	floor := len(f.bytes)
 	f.appendText(a)
 	f.appendText(b)
 	return f.popText(floor)
-}
-
-// readyToGrow has goja scan a string. To join two that it has not scanned, it copies both.
-func readyToGrow(boxed goja.Value) goja.Value {
-	if s, ok := boxed.(goja.String); ok {
-		s.Length()
-	}
-	return boxed
 }
 
 // compareStrings orders two strings.

@@ -75,3 +75,11 @@ func trim(s string) string {
 }
 
 func isVisible(c byte) bool { return c > ' ' && c < utf8.RuneSelf }
+
+// ReadyToGrow has goja scan a string. To join two that it has not scanned, it copies both.
+func ReadyToGrow(boxed goja.Value) goja.Value {
+	if s, ok := boxed.(goja.String); ok {
+		s.Length()
+	}
+	return boxed
+}
