@@ -86,12 +86,13 @@ func compileLiteral(scope *Scope, node ast.Expression) *Literal {
 		}
 	}
 	c.function(fn, compiled, false)
-	if fn.slots = c.slots; !c.usesThis {
-		fn.this = nil
-	}
-	// The first statement cannot read a helper's capture that the function's own name hides.
+	// The first statement cannot read a helper's capture that the function hides with its own this or names.
+	c.unsupported = c.unsupported || fn.this != nil && slices.Contains(c.captures, This)
 	for _, inner := range []ast.Node{compiled, body} {
 		source.Bindings(inner, func(b source.Binding) { c.unsupported = c.unsupported || slices.Contains(c.captures, b.Name.Name) })
+	}
+	if fn.slots = c.slots; !c.usesThis {
+		fn.this = nil
 	}
 	if c.unsupported || c.assigned != nil {
 		return nil
