@@ -303,6 +303,7 @@ func TestLookalikesKeepTheirMeaning(t *testing.T) {
 		`class A { static toString() { return "x => " + calls++ } n = 0 } class B extends A { up() { this.n++ } } const b = new B(); for (const r of rows) b.up(); return [b.n, calls]`,
 		`const walk = function walk2(n) { return n ? walk2(n - 1) : 7 }, g = function g(n) { return n ? g(n - 1) : 8 }, fs = [walk, g]; return rows.map(r => fs[0](1) + fs[1](1))`,
 		`return {k: 3, run() { const get = () => this?.k, o = {m() { return get() }}; return rows.map(r => o.m()) }}.run()`,
+		`const fs = [([a, ...[b = rows.push(1)]]) => b, ({a: {b = rows.push(1)}, a: {c}}) => b]; return [rows.map(r => fs[0]([1, 2])), rows.map(r => fs[1]({a: {b: 1}}))]`,
 		`for (var i = 0; ; i++) if (i === 70) break; return i`,
 		`class Date { constructor(n) { this.n = ++calls } }; return [new Date(1), rows.map(r => new Date(1).n)]`,
 		`class Day extends Date { valueOf() { return ++calls } }; const day = new Day(0); { const Date = Day; return [new Date(1) instanceof Day, rows.map(r => day - 1)] }`,

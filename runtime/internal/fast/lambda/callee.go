@@ -55,6 +55,9 @@ func (f *frame) standIn(target ast.Node) value {
 	case *ast.AssignExpression:
 		return f.standIn(n.Left)
 	case *ast.ArrayPattern:
+		if _, isName := n.Rest.(*ast.Identifier); n.Rest != nil && !isName {
+			giveUp()
+		}
 		items := make([]value, len(n.Elements))
 		for i, element := range n.Elements {
 			items[i] = f.standIn(element)
@@ -63,12 +66,11 @@ func (f *frame) standIn(target ast.Node) value {
 	case *ast.ObjectPattern:
 		members := make([]jsonvm.Member, len(n.Properties))
 		for i, property := range n.Properties {
-			if short, ok := property.(*ast.PropertyShort); ok {
-				members[i] = jsonvm.Member{Key: short.Name.Name.String(), Value: jsonvm.Null()}
-			} else {
-				key, inner := new(compiler).property(property)
-				members[i] = jsonvm.Member{Key: key, Value: f.standIn(inner)}
+			key, inner := new(compiler).property(property)
+			if slices.ContainsFunc(members[:i], func(each jsonvm.Member) bool { return each.Key == key }) {
+				giveUp()
 			}
+			members[i] = jsonvm.Member{Key: key, Value: f.standIn(inner)}
 		}
 		return new(jsonvm.Builder).Build(f.Codec, members)
 	}
