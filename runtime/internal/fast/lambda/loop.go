@@ -71,9 +71,10 @@ func CompileForOf(scope *Scope, n *ast.ForOfStatement) *Loop {
 // CompileRepetition compiles a for or a while, less its initializer, or returns nil. test and update may be nil.
 func CompileRepetition(scope *Scope, test, update ast.Expression, body ast.Statement) *Loop {
 	c := newCompiler(scope)
-	if update != nil { // A function made there would share its variables with all the rounds that are taken over next.
+	if update != nil { // A function or a class made there would share its variables with all the rounds that are taken over next.
 		source.Inspect(update, func(node ast.Node) bool {
-			c.unsupported = c.unsupported || isFunction(node)
+			_, isClass := node.(*ast.ClassLiteral)
+			c.unsupported = c.unsupported || isClass || isFunction(node)
 			return true
 		})
 	}
