@@ -305,6 +305,7 @@ func TestLookalikesKeepTheirMeaning(t *testing.T) {
 		`return {k: 3, run() { const get = () => this?.k, o = {m() { return get() }}; return rows.map(r => o.m()) }}.run()`,
 		`const fs = [([a, ...[b = rows.push(1)]]) => b, ({a: {b = rows.push(1)}, a: {c}}) => b]; return [rows.map(r => fs[0]([1, 2])), rows.map(r => fs[1]({a: {b: 1}}))]`,
 		`const all = []; for (let i = 0; i < 40; i++, i === 15 && all.push(class { n = i })) calls++; return new all[0]().n`,
+		`try { rows.map(Math.nothing) } catch (e) { return e instanceof TypeError }`,
 		`for (var i = 0; ; i++) if (i === 70) break; return i`,
 		`class Date { constructor(n) { this.n = ++calls } }; return [new Date(1), rows.map(r => new Date(1).n)]`,
 		`class Day extends Date { valueOf() { return ++calls } }; const day = new Day(0); { const Date = Day; return [new Date(1) instanceof Day, rows.map(r => day - 1)] }`,

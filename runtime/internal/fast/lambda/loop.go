@@ -119,7 +119,7 @@ func (l *Loop) newFrame(call Call) *frame {
 // done, to leave the call to goja. For sort, it returns the items in order and leaves the array as it is.
 func (l *Loop) Method(call Call, this value, arguments []goja.Value) (result value) {
 	list := listIn(call.JSON, this)
-	if list == nil || !l.isWorth(list.Len()) || !l.pays() || list.IsSparse() {
+	if list == nil || !l.isWorth(list.Len()) || !l.pays() || list.IsSparse() || !realm.IsFunction(arguments[0]) {
 		return value{}
 	}
 	f := l.newFrame(call)
