@@ -18,7 +18,7 @@ func (rw *rewriter) appending(n *ast.AssignExpression) {
 	case *ast.NumberLiteral, *ast.StringLiteral, *ast.TemplateLiteral:
 		return
 	}
-	at := (*added).Idx0()
+	at := n.Left.Idx0() // An error of the assignment points at the last call before it.
 	ready := rw.constant("ready", at, func() ast.Expression { return rw.shortcut(at, readyToGrow) })
 	rw.edits = append(rw.edits, func() func() {
 		original := *added // An earlier edit may have changed it.
