@@ -306,6 +306,7 @@ func TestLookalikesKeepTheirMeaning(t *testing.T) {
 		`const fs = [([a, ...[b = rows.push(1)]]) => b, ({a: {b = rows.push(1)}, a: {c}}) => b]; return [rows.map(r => fs[0]([1, 2])), rows.map(r => fs[1]({a: {b: 1}}))]`,
 		`const all = []; for (let i = 0; i < 40; i++, i === 15 && all.push(class { n = i })) calls++; return new all[0]().n`,
 		`try { rows.map(Math.nothing) } catch (e) { return e instanceof TypeError }`,
+		`const w = Array.from({length: 40}, (_, n) => n), out = []; delete w[20]; for (const r of rows) { w.unshift(r.s, 1); out.push(w.reverse().splice(-3, 2, [r.s]), w.splice(41), w.shift()); calls += r.n == 15 } return [w, out, calls]`,
 		`for (var i = 0; ; i++) if (i === 70) break; return i`,
 		`class Date { constructor(n) { this.n = ++calls } }; return [new Date(1), rows.map(r => new Date(1).n)]`,
 		`class Day extends Date { valueOf() { return ++calls } }; const day = new Day(0); { const Date = Day; return [new Date(1) instanceof Day, rows.map(r => day - 1)] }`,

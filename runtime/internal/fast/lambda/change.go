@@ -12,7 +12,7 @@ import (
 
 // This file has the methods that change an array.
 
-// longestRewritten bounds the arrays of which a few items are changed by writing them all.
+// longestRewritten bounds the new lists that are changed by writing all their items.
 const longestRewritten = 32
 
 // push compiles a call of an array's push.
@@ -46,18 +46,11 @@ func listChangeNamed(name string) listChange {
 	case "shift":
 		return (*frame).shift
 	case "unshift":
-		return func(f *frame, this value, list *jsonvm.List, arguments []value) value {
-			f.replaceItems(this, list, slices.Insert(f.fewItems(list), 0, arguments...))
-			return integer(list.Len())
-		}
+		return (*frame).unshift
 	case "splice":
 		return (*frame).splice
 	case "reverse":
-		return func(f *frame, this value, list *jsonvm.List, _ []value) value {
-			items := f.wholeItems(list)
-			slices.Reverse(items)
-			return f.replaceItems(this, list, items)
-		}
+		return (*frame).reverse
 	}
 	return nil
 }
@@ -110,31 +103,36 @@ func (f *frame) shift(this value, list *jsonvm.List, _ []value) value {
 		return jsonvm.Undefined()
 	}
 	item := f.item(list, 0)
-	f.willChange(this, list)
-	if list.Array() == nil && list.Len() <= longestRewritten {
+	if isRewritten(list) {
 		f.replaceItems(this, list, f.wholeItems(list)[1:])
-		return item
+	} else {
+		f.moveItems(this, list, "shift", nil, "unshift", item)
 	}
-	// Each undoing moves the whole array.
-	if list.Len()*len(f.undos) > maxUndos {
-		giveUp()
-	}
-	array := f.Box(this)
-	shifted := false
-	f.remember(undo{other: func() {
-		if shifted {
-			callable(f.arrays.Get("unshift"))(goja.FunctionCall{This: array, Arguments: []goja.Value{f.Box(item)}})
-		}
-	}})
-	callable(f.arrays.Get("shift"))(goja.FunctionCall{This: array})
-	shifted = true
 	return item
 }
 
+func (f *frame) unshift(this value, list *jsonvm.List, arguments []value) value {
+	if isRewritten(list) {
+		f.replaceItems(this, list, slices.Insert(f.wholeItems(list), 0, arguments...))
+	} else {
+		f.moveItems(this, list, "unshift", arguments, "splice", integer(0), integer(len(arguments)))
+	}
+	return integer(list.Len())
+}
+
+func (f *frame) reverse(this value, list *jsonvm.List, _ []value) value {
+	if !isRewritten(list) {
+		f.moveItems(this, list, "reverse", nil, "reverse")
+		return this
+	}
+	items := f.wholeItems(list)
+	slices.Reverse(items)
+	return f.replaceItems(this, list, items)
+}
+
 func (f *frame) splice(this value, list *jsonvm.List, arguments []value) value {
-	items := f.fewItems(list)
-	start, end, ok := text.Range(arguments[:min(1, len(arguments))], len(items), true)
-	if !ok || len(arguments) == 0 {
+	start, end, ok := text.Range(arguments[:min(1, len(arguments))], list.Len(), true)
+	if !ok || len(arguments) == 0 || list.IsSparse() {
 		giveUp()
 	}
 	if len(arguments) > 1 {
@@ -143,16 +141,40 @@ func (f *frame) splice(this value, list *jsonvm.List, arguments []value) value {
 			giveUp()
 		}
 	}
-	removed := jsonvm.CopyList(items[start:end]...)
-	f.replaceItems(this, list, slices.Replace(items, start, end, arguments[min(2, len(arguments)):]...))
-	return removed
+	added, removed := arguments[min(2, len(arguments)):], make([]value, end-start)
+	for i := range removed {
+		removed[i] = f.item(list, start+i)
+	}
+	if isRewritten(list) {
+		f.replaceItems(this, list, slices.Replace(f.wholeItems(list), start, end, added...))
+	} else {
+		f.moveItems(this, list, "splice", arguments, "splice", append([]value{integer(start), integer(len(added))}, removed...)...)
+	}
+	return jsonvm.NewList(removed)
 }
 
-func (f *frame) fewItems(list *jsonvm.List) []value {
-	if list.Len() > longestRewritten {
+func isRewritten(list *jsonvm.List) bool {
+	return list.Array() == nil && list.Len() <= longestRewritten
+}
+
+// moveItems has one of goja's methods change an array, which it does in place. The method inverse undoes that.
+func (f *frame) moveItems(this value, list *jsonvm.List, method string, arguments []value, inverse string, inverseArguments ...value) {
+	f.willChange(this, list)
+	// Each undoing moves the whole array.
+	if list.Len()*len(f.undos) > maxUndos {
 		giveUp()
 	}
-	return f.wholeItems(list)
+	call := func(name string, arguments []value) {
+		callable(f.arrays.Get(name))(goja.FunctionCall{This: f.Box(this), Arguments: new(methodSite).box(f, arguments)})
+	}
+	moved := false
+	f.remember(undo{other: func() {
+		if moved {
+			call(inverse, inverseArguments)
+		}
+	}})
+	call(method, arguments)
+	moved = true
 }
 
 // wholeItems returns a copy of a list that has no holes.
