@@ -42,7 +42,8 @@ func (c *compiler) finish(l Loop) *Loop {
 	if c.unsupported || slices.ContainsFunc([]unistring.String{"Array", "Map", "Set", "Date", "RegExp", "String", "Number"}, c.site.program.isUncertain) {
 		return nil
 	}
-	l.program, l.captures, l.assigned, l.slots, l.isHeavy = c.site.program, c.captures, c.assigned, c.slots, c.isHeavy
+	l.program, l.captures, l.assigned, l.slots = c.site.program, c.captures, c.assigned, c.slots
+	l.isHeavy = c.isHeavy && !c.callsValues // Asking a function for its captures costs more than a few items do.
 	l.program.areCalled = l.program.areCalled || c.callsValues
 	return &l
 }
