@@ -185,7 +185,9 @@ func (s *Shortcuts) method(receiver goja.Value, name string) realm.Native {
 		panic(s.realm.NewTypeError("Cannot read property '%s' of undefined or null", name))
 	}
 	method := realm.Callable(receiver.ToObject(s.realm.Runtime).Get(name))
-	if method == nil {
+	if method == nil && realm.IsPromise(receiver) {
+		panic(s.realm.NotAwaited("read '" + name + "'"))
+	} else if method == nil {
 		panic(s.realm.NewTypeError("Object has no member '%s'", name))
 	}
 	return method

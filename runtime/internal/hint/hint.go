@@ -108,6 +108,12 @@ func (e *explainer) explain() (message, advice string) {
 	}
 	has := func(prefix string) bool { return strings.HasPrefix(e.Message, prefix) }
 	switch {
+	case has("this is a promise: await it before you read ") && e.InBuiltin: // a shortcut, which looked for its method
+		for at := range e.outwards() {
+			if call, ok := at.node().(*ast.CallExpression); ok {
+				return "", e.notCallable(at.child(call.Callee))
+			}
+		}
 	case strings.HasSuffix(e.Message, " is not defined"):
 		return "", e.undeclared(strings.TrimSuffix(e.Message, " is not defined"))
 	case has("Assignment to constant variable"):

@@ -40,6 +40,11 @@ func (r *Realm) Prototype(constructor string) *goja.Object {
 	return r.Get(constructor).(*goja.Object).Get("prototype").(*goja.Object)
 }
 
+// NotAwaited makes the error for a promise that is used as if it were its value.
+func (r *Realm) NotAwaited(use string) *goja.Object {
+	return r.NewTypeError("this is a promise: await it before you %s", use)
+}
+
 // Errorf makes an error of a standard class, such as "RangeError". Throw it with panic.
 // Never use NewGoError: it hands the Go value to the program.
 func (r *Realm) Errorf(class, format string, args ...any) *goja.Object {

@@ -27,23 +27,19 @@ func (m *Machine) guardOtherPromises() {
 	realm.Must(trap.SetPrototype(g.objects))
 	realm.Must(promises.SetPrototype(trap))
 	realm.Must(promises.DefineDataPropertySymbol(goja.SymToPrimitive, m.realm.ToValue(func(goja.FunctionCall) goja.Value {
-		panic(g.forgotten("use its value"))
+		panic(g.realm.NotAwaited("use its value"))
 	}), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-}
-
-func (g *otherPromises) forgotten(use string) *goja.Object {
-	return g.realm.NewTypeError("this is a promise: await it before you %s", use)
 }
 
 func (g *otherPromises) Get(name string) goja.Value {
 	if name == "toJSON" {
-		panic(g.forgotten("turn it into JSON"))
+		panic(g.realm.NotAwaited("turn it into JSON"))
 	}
 	frames := g.realm.CaptureCallStack(1, nil)
 	if len(frames) == 0 || frames[0].SrcName() != source.FileName || g.objects.Get(name) != nil || g.isProbed(name) {
 		return nil
 	}
-	panic(g.forgotten("read '" + name + "'"))
+	panic(g.realm.NotAwaited("read '" + name + "'"))
 }
 
 func (g *otherPromises) isProbed(name string) bool {
