@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja/ast"
 
 	"github.com/codemode/codemode/runtime/internal/fast/text"
+	"github.com/codemode/codemode/runtime/internal/source"
 )
 
 // classesWith returns the classes of object in which a method has no effects. No method of a string or a number has any.
@@ -125,7 +126,7 @@ func (c *compiler) standardMethod(n *ast.CallExpression, name string, receiver e
 		return c.listChange(name, receiver, n.ArgumentList)
 	case isLoop:
 		return c.innerMethod(method, name, receiver, n.ArgumentList)
-	case (name == "replace" || name == "replaceAll") && len(n.ArgumentList) == 2 && isFunction(n.ArgumentList[1]):
+	case (name == "replace" || name == "replaceAll") && len(n.ArgumentList) == 2 && source.IsFunction(n.ArgumentList[1]):
 		return c.replacement(name, receiver, n.ArgumentList[0], n.ArgumentList[1])
 	case name == "matchAll" || classesWith(name) == nil && !slices.Contains(primitiveMethods(), name):
 		return c.refuse()

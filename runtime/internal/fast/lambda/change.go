@@ -165,7 +165,7 @@ func (f *frame) moveItems(this value, list *jsonvm.List, method string, argument
 		giveUp()
 	}
 	call := func(name string, arguments []value) {
-		callable(f.arrays.Get(name))(goja.FunctionCall{This: f.Box(this), Arguments: new(methodSite).box(f, arguments)})
+		callable(f.ArrayPrototype().Get(name))(goja.FunctionCall{This: f.Box(this), Arguments: new(methodSite).box(f, arguments)})
 	}
 	moved := false
 	f.remember(undo{other: func() {

@@ -25,7 +25,7 @@ func (p *program) survey() {
 	}
 	p.methods, p.classes, p.instances = map[string]bool{}, map[string]bool{}, map[*goja.Object]bool{}
 	note := func(key, value ast.Expression) {
-		if name, ok := key.(*ast.StringLiteral); ok && isFunction(value) {
+		if name, ok := key.(*ast.StringLiteral); ok && source.IsFunction(value) {
 			p.methods[name.Value.String()] = true
 		}
 	}

@@ -10,17 +10,9 @@ import (
 	"github.com/codemode/codemode/runtime/internal/realm"
 )
 
-// collectionClass returns "Map" or "Set" for one of those that is no subclass's, or else "".
-func collectionClass(r *realm.Realm, object *goja.Object) string {
-	if object == nil {
-		return ""
-	}
-	for _, class := range []string{"Map", "Set"} {
-		if object.Prototype() == r.Prototype(class) {
-			return class
-		}
-	}
-	return ""
+// isCollection reports whether an object is a Map or a Set, and no subclass's.
+func isCollection(r *realm.Realm, object *goja.Object) bool {
+	return object != nil && (object.Prototype() == r.Prototype("Map") || object.Prototype() == r.Prototype("Set"))
 }
 
 // newCollection compiles new Map(…) or new Set(…).

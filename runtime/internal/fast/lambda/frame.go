@@ -56,8 +56,8 @@ type frame struct {
 	// allocated is the process's count of bytes as of the current item's first check.
 	allocated uint64
 
-	depth, rounds   int
-	objects, arrays *goja.Object // the prototypes
+	depth, rounds int
+	objects       *goja.Object // Object.prototype
 	// stepped is the one regular expression whose lastIndex the loop moves.
 	stepped *goja.Object
 	// These two are looked up at the first Date.
@@ -170,7 +170,6 @@ func (f *frame) attempt(work func()) (finished bool) {
 		for _, u := range slices.Backward(f.undos) {
 			f.takeBack(u)
 		}
-		f.undos = f.undos[:0]
 		f.assignCaptures()
 	}
 	if !finished {

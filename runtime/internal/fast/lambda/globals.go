@@ -45,7 +45,7 @@ func (c *compiler) pureFunction(name string) (quick quickFunction, ok bool) {
 	case "JSON.stringify":
 		return stringify, !c.site.program.hasToJSON
 	case "Array.isArray":
-		return isArray, true
+		return arrayIsArray, true
 	case "Object.keys":
 		return listMembers(func(f *frame, each jsonvm.Member) value { return f.Text(each.Key) }), true
 	case "Object.values":
@@ -192,7 +192,7 @@ func stringify(f *frame, arguments []value) value {
 	return f.Stringify(arguments[0])
 }
 
-func isArray(f *frame, arguments []value) value {
+func arrayIsArray(f *frame, arguments []value) value {
 	object := arguments[0].Object()
 	if object != nil && !f.isArray(object) && !f.isPlain(object) {
 		giveUp()

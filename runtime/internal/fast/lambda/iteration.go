@@ -40,7 +40,7 @@ func RunsToEnd(n *ast.ForOfStatement) bool {
 		case *ast.BranchStatement:
 			runs = runs && s.Token == token.CONTINUE
 		}
-		return runs && !isFunction(node)
+		return runs && !source.IsFunction(node)
 	})
 	return runs
 }

@@ -75,7 +75,7 @@ func CompileRepetition(scope *Scope, test, update ast.Expression, body ast.State
 	if update != nil { // A function or a class made there would share its variables with all the rounds that are taken over next.
 		source.Inspect(update, func(node ast.Node) bool {
 			_, isClass := node.(*ast.ClassLiteral)
-			c.unsupported = c.unsupported || isClass || isFunction(node)
+			c.unsupported = c.unsupported || isClass || source.IsFunction(node)
 			return true
 		})
 	}
@@ -108,10 +108,9 @@ type Call struct {
 }
 
 func (l *Loop) newFrame(call Call) *frame {
-	arrays := call.JSON.ArrayPrototype()
-	l.program.attempts++
+	l.program.attempts++ // ForOf looks a method up before the first attempt.
 	return &frame{
-		Codec: call.JSON, realm: call.Realm, call: call, loop: l, attempts: l.program.attempts, arrays: arrays, objects: arrays.Prototype(),
+		Codec: call.JSON, realm: call.Realm, call: call, loop: l, attempts: l.program.attempts, objects: call.JSON.ArrayPrototype().Prototype(),
 		captured: make([]value, len(l.captures)), committed: make([]value, len(l.assigned)),
 	}
 }
@@ -212,7 +211,7 @@ func roughLength(call Call, this value) int {
 		return s.Length()
 	} else if list := listIn(call.JSON, this); list != nil {
 		return list.Len()
-	} else if collectionClass(call.Realm, this.Object()) != "" {
+	} else if isCollection(call.Realm, this.Object()) {
 		return int(this.Object().Get("size").ToInteger())
 	}
 	return 0

@@ -53,7 +53,7 @@ func (s *Scope) Inside(node ast.Node) *Scope {
 
 // Repeats reports whether the place is in a loop of its function.
 func (s *Scope) Repeats() bool {
-	for ; s != nil && !isFunction(s.node); s = s.parent {
+	for ; s != nil && !source.IsFunction(s.node); s = s.parent {
 		switch s.node.(type) {
 		case *ast.ForStatement, *ast.ForInStatement, *ast.ForOfStatement, *ast.WhileStatement, *ast.DoWhileStatement:
 			return true
@@ -96,18 +96,10 @@ func (s *Scope) helper(name unistring.String) *declaration {
 		}
 		return found
 	}
-	if !found.Const || found.Element || found.Inexact || found.Keys != nil || !isFunction(found.From) {
+	if !found.Const || found.Element || found.Inexact || found.Keys != nil || !source.IsFunction(found.From) {
 		return nil
 	}
 	return found
-}
-
-func isFunction(node ast.Node) bool {
-	switch node.(type) {
-	case *ast.ArrowFunctionLiteral, *ast.FunctionLiteral:
-		return true
-	}
-	return false
 }
 
 func (p *program) isUncertain(name unistring.String) bool {

@@ -90,7 +90,7 @@ func (f *frame) open(from value, view *methodSite) (items sequence) {
 	items.collection = from.Object()
 	var start realm.Native
 	switch {
-	case collectionClass(f.realm, items.collection) == "":
+	case !isCollection(f.realm, items.collection):
 		giveUp()
 	case view != nil:
 		start = view.of(f, items.collection)

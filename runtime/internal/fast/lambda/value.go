@@ -169,9 +169,12 @@ func (f *frame) isPlain(object *goja.Object) bool {
 	return prototype == f.objects || prototype == nil
 }
 
-func (f *frame) isArray(object *goja.Object) bool {
-	return object != nil && object.Prototype() == f.arrays && object.ClassName() == "Array"
+// isArray reports whether an object is an array, and no subclass's.
+func isArray(json *jsonvm.Codec, object *goja.Object) bool {
+	return object != nil && object.Prototype() == json.ArrayPrototype() && object.ClassName() == "Array"
 }
+
+func (f *frame) isArray(object *goja.Object) bool { return isArray(f.Codec, object) }
 
 // list returns a value's list. For one of goja's arrays, which is no subclass's, it fills in view.
 func (f *frame) list(v value, view *jsonvm.List) *jsonvm.List {
@@ -187,7 +190,7 @@ func (f *frame) list(v value, view *jsonvm.List) *jsonvm.List {
 
 // listIn returns nil for a value that is no array, or a subclass's.
 func listIn(json *jsonvm.Codec, v value) *jsonvm.List {
-	if object := v.Object(); object != nil && object.Prototype() == json.ArrayPrototype() && object.ClassName() == "Array" {
+	if object := v.Object(); isArray(json, object) {
 		return new(jsonvm.ListOf(object))
 	}
 	return v.List()

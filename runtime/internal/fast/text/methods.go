@@ -29,19 +29,9 @@ func MethodNamed(name string) Method {
 			return c.Text(strings.TrimRightFunc(s, pattern.IsSpace))
 		}
 	case "charCodeAt", "codePointAt":
-		return character(func(_ *jsonvm.Codec, r rune, _ string) value {
-			if r > 0xFFFF && name == "charCodeAt" {
-				r, _ = utf16.EncodeRune(r)
-			}
-			return jsonvm.Number(float64(r))
-		})
+		return code(name == "codePointAt")
 	case "charAt":
-		return character(func(c *jsonvm.Codec, r rune, encoded string) value {
-			if r > 0xFFFF {
-				return value{}
-			}
-			return c.Text(encoded)
-		})
+		return charAt
 	case "padStart", "padEnd":
 		return pad(name == "padStart")
 	case "toLowerCase":
@@ -125,22 +115,38 @@ func index(find func(s, needle string) int) Method {
 	}
 }
 
-// character is a method that reads the character which starts at an index.
-func character(read func(c *jsonvm.Codec, r rune, encoded string) value) Method {
+// position returns a call's only argument, if that may be an index in s.
+func position(c *jsonvm.Codec, s string, arguments []value) (index int, ok bool) {
+	if len(arguments) != 1 || !isCounted(c, s) {
+		return 0, false
+	}
+	n, ok := arguments[0].Number()
+	return int(n), ok && 0 <= n && n < float64(len(s)) && n == math.Trunc(n)
+}
+
+func charAt(c *jsonvm.Codec, s string, arguments []value) value {
+	if index, ok := position(c, s, arguments); ok {
+		return Piece(c, s, index, index+1)
+	}
+	return value{}
+}
+
+// code is charCodeAt, or with wholePoint codePointAt.
+func code(wholePoint bool) Method {
 	return func(c *jsonvm.Codec, s string, arguments []value) value {
-		if len(arguments) != 1 || !isCounted(c, s) {
+		index, ok := position(c, s, arguments)
+		if !ok {
 			return value{}
 		}
-		units, ok := arguments[0].Number()
-		if !ok || units < 0 || units >= float64(len(s)) || units != math.Trunc(units) {
-			return value{}
-		}
-		at, whole := offset(s, int(units))
+		at, whole := offset(s, index)
 		if !whole || at == len(s) {
 			return value{}
 		}
-		r, size := utf8.DecodeRuneInString(s[at:])
-		return read(c, r, s[at:at+size])
+		r, _ := utf8.DecodeRuneInString(s[at:])
+		if r > 0xFFFF && !wholePoint {
+			r, _ = utf16.EncodeRune(r)
+		}
+		return jsonvm.Number(float64(r))
 	}
 }
 
