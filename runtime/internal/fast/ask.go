@@ -57,7 +57,8 @@ func (s *Shortcuts) takeAsker() any {
 	}
 }
 
-func (s *Shortcuts) ask(function *goja.Object, arguments []goja.Value) goja.Value {
+// Ask implements lambda.Asker.
+func (s *Shortcuts) Ask(function *goja.Object, arguments []goja.Value) goja.Value {
 	set := func(asked bool) {
 		s.setAsked(goja.FunctionCall{This: goja.Undefined(), Arguments: []goja.Value{s.realm.ToValue(asked)}})
 	}

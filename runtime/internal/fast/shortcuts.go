@@ -100,7 +100,7 @@ func (s *Shortcuts) loopCall(call goja.FunctionCall) (use lambda.Call, this json
 			this = given.list
 		}
 	}
-	return lambda.Call{Realm: s.realm, JSON: s.json, Read: call.Arguments[1], Assign: call.Arguments[2], Ask: s.ask}, this, call.Arguments[3:]
+	return lambda.Call{Realm: s.realm, JSON: s.json, Read: call.Arguments[1], Assign: call.Arguments[2], Asker: s}, this, call.Arguments[3:]
 }
 
 func arrayMethod(name string, loop *lambda.Loop, feeds bool) maker {

@@ -149,14 +149,9 @@ func (c *compiler) pureMethod(name string, receiver expression, nodes []ast.Expr
 			return this
 		}
 		values := arguments.evaluate(f)
-		var result value
-		if subject, isText := this.UTF8(); isText && site.ofText != nil {
-			result = site.ofText(f.Codec, subject, values)
-		}
+		result := site.quickly(f, this, values)
 		if result.IsAbsent() {
-			if result = site.quickly(f, this, values); result.IsAbsent() {
-				result = site.inGoja(f, this, values)
-			}
+			result = site.inGoja(f, this, values)
 		}
 		f.release(values)
 		return result

@@ -103,8 +103,12 @@ type Call struct {
 	// Read is a function that returns the values of the Captures. Assign takes new ones for those that are assigned.
 	// Each is null if there are none.
 	Read, Assign goja.Value
-	// Ask calls a function of one of the Literals for its answer.
-	Ask func(function *goja.Object, arguments []goja.Value) goja.Value
+	Asker
+}
+
+// Asker calls a function of one of the Literals for its answer.
+type Asker interface {
+	Ask(function *goja.Object, arguments []goja.Value) goja.Value
 }
 
 func (l *Loop) newFrame(call Call) *frame {

@@ -144,22 +144,36 @@ func (p *pass) result() value {
 	return jsonvm.Undefined()
 }
 
+// sorted takes nil for sort's own order.
 func sorted(f *frame, list *jsonvm.List, compare *function) []value {
 	items := f.wholeItems(list)
 	if slices.ContainsFunc(items, value.IsUndefined) { // It goes last, unasked.
 		giveUp()
 	}
-	order.Sort(items, func(a, b value) bool { return f.toNumber(compare.call(f, a, b)) < 0 })
+	if compare != nil {
+		order.Sort(items, func(a, b value) bool { return f.toNumber(compare.call(f, a, b)) < 0 })
+	} else if len(items) > 1 {
+		f.sortByText(items)
+	}
 	return items
+}
+
+func (f *frame) sortByText(items []value) {
+	type keyed struct{ text, item value }
+	all := make([]keyed, len(items))
+	for i, item := range items {
+		all[i] = keyed{f.toText(item), item}
+	}
+	order.Sort(all, func(a, b keyed) bool { return f.compareStrings(a.text, b.text) < 0 })
+	for i := range all {
+		items[i] = all[i].item
+	}
 }
 
 // innerCallback compiles the first argument of a method inside a loop. prepare, if not nil, evaluates it.
 func (c *compiler) innerCallback(nodes []ast.Expression) (callback *function, prepare func(*frame)) {
 	if len(nodes) == 0 { // sort's own order
-		callback = c.passing(2)
-		a, b := callback.parameters[0].slot, callback.parameters[1].slot
-		callback.body = func(f *frame) value { return integer(f.compareStrings(f.toText(f.locals[a]), f.toText(f.locals[b]))) }
-		return callback, nil
+		return nil, nil
 	}
 	if !c.isValue(nodes[0]) {
 		return c.callback(nodes[0], false), nil

@@ -66,6 +66,11 @@ type pureSite struct {
 // quickly returns an absent value to leave the call to goja's method.
 func (s *pureSite) quickly(f *frame, this value, arguments []value) value {
 	subject, isText := this.UTF8()
+	if isText && s.ofText != nil {
+		if result := s.ofText(f.Codec, subject, arguments); !result.IsAbsent() {
+			return result
+		}
+	}
 	var regexp *goja.Object
 	switch {
 	case s.search == nil || len(arguments) != 1:
